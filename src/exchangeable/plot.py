@@ -15,7 +15,7 @@ from exchangeable.display.cells import rounded
 from exchangeable.display.figures import fitted_abundances, paintbox, pmf, rank_abundance
 from exchangeable.display.notation import Notation
 from exchangeable.display.rows import listed
-from exchangeable.inference.good import nonempty, usual_length
+from exchangeable.inference.unseen.good import nonempty, usual_length
 from exchangeable.numbers.inputs import to_expression, to_integer
 from exchangeable.numbers.printing import brief
 

@@ -1,1 +1,1 @@
-"""Verdicts on models: up to a size, for every size, and in the limit."""
+"""Verdicts: up to a size, and for every size."""

@@ -5,8 +5,8 @@ from typing import Any
 import sympy
 from flint import arb
 
-from exchangeable.distribution import Distribution
-from exchangeable.models.base import require_model
+from exchangeable.distribution.finite import Distribution
+from exchangeable.models.base.model import require_model
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.real import answer
 from exchangeable.numbers.signs import signs

@@ -19,7 +19,7 @@ from flint import fmpq
 from sympy import Expr
 
 from exchangeable.checks.assumptions import contradictory, evident, implies
-from exchangeable.models.identities import COUNTS, SLACKS, reduced
+from exchangeable.closed_forms.rational_rule import COUNTS, SLACKS, reduced
 from exchangeable.numbers.constants import admits
 from exchangeable.numbers.expressions import free_symbols, substitute, to_sympy, usually_negative
 from exchangeable.numbers.factors import Factor

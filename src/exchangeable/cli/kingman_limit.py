@@ -13,8 +13,8 @@ from exchangeable.checks.verdict import all_hold
 from exchangeable.cli.checks import check_facts
 from exchangeable.cli.output import Result
 from exchangeable.cli.status import status_of
+from exchangeable.closed_forms.rational_rule import for_users
 from exchangeable.display.escaping import with_greek_letters
-from exchangeable.models.identities import for_users
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.printing import SUPERSCRIPTS
 from exchangeable.numbers.special import rising

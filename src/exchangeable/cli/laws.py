@@ -158,7 +158,7 @@ def sample(model: str, n: int, size: int, seed: int | None, kind: str) -> Result
       exchangeable sample "Ewens(5)" 1000 --of counts --output counts.csv
     """
     from exchangeable.cli.model_text import parse_model
-    from exchangeable.numbers.limits import require
+    from exchangeable.numbers.budget import require
 
     subject = parse_model(model)
     require("Writing these draws", "Ask for fewer", memory=_BYTES_PER_LABEL * n * size)

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 import exchangeable as ex
-from exchangeable.models.functions import FunctionModel
+from exchangeable.models.custom.function_model import FunctionModel
 from exchangeable.numbers.parsing import Source
 from exchangeable.numbers.printing import brief
 

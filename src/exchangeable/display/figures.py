@@ -10,8 +10,8 @@ from exchangeable.display.cells import is_whole, to_cell
 from exchangeable.display.extras import import_extra
 from exchangeable.display.grid import Law
 from exchangeable.display.notation import Notation
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.limits import require
 from exchangeable.numbers.printing import brief
 from exchangeable.partitions.abundances import Abundances
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from exchangeable.display.cells import to_cell
-from exchangeable.numbers.limits import require
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.printing import brief
 
 Row = tuple[Any, ...]

@@ -14,7 +14,8 @@ import sympy
 from flint import arb
 from sympy import Expr
 
-from exchangeable.distribution import Distribution, Formulas
+from exchangeable.distribution.finite import Distribution
+from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.inference.transcendental import (
     digamma,
     exp,
@@ -24,10 +25,10 @@ from exchangeable.inference.transcendental import (
     log,
     real_power,
 )
-from exchangeable.models.identity import Parametrized
+from exchangeable.models.base.parameters import Parametrized
+from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import free_symbols, to_sympy
 from exchangeable.numbers.inputs import to_count, to_integer, to_value
-from exchangeable.numbers.limits import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import answer, answers
@@ -256,7 +257,7 @@ class NegativeBinomialSeries(Parametrized):
             whole = self._total_weight(n)
             return [(shape, self._joint_weight(shape) / whole) for shape in integer_partitions(n)]
 
-        formulas = Formulas(
+        formulas = LazyLaw(
             "abundances",
             pairs,
             Abundances.from_counts,

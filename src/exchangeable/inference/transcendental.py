@@ -6,8 +6,8 @@ from typing import Any
 import sympy
 from flint import arb, arb_poly, fmpq
 
+from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import from_sympy, to_sympy
-from exchangeable.numbers.limits import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.special import power
 from exchangeable.numbers.values import Value, bit_size, enclose

@@ -1,1 +1,1 @@
-"""One family a file, and the machinery that the families share."""
+"""The families, one a file."""

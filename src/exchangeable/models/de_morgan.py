@@ -4,14 +4,14 @@ from typing import Any
 
 from sympy import Expr
 
-from exchangeable.models.colour_model import ColourModel
-from exchangeable.models.colours import Colours
+from exchangeable.closed_forms.urn import Urn
+from exchangeable.models.base.urn_model import UrnModel
 from exchangeable.numbers.printing import latex
 from exchangeable.numbers.symbols import n, n_j
 from exchangeable.numbers.values import ONE
 
 
-class DeMorgan(ColourModel):
+class DeMorgan(UrnModel):
     """An urn with one ball for each of t known species, and a weight θ for finding a new one.
 
     A known species has probability (n_j + 1)/(n + t + θ), a discovered one n_j/(n + t + θ), and
@@ -24,7 +24,7 @@ class DeMorgan(ColourModel):
 
     def __init__(self, t: Any, theta: Any = 1) -> None:
         self._t = self._whole_parameter("t", t, least=0)
-        self._colours = Colours([(ONE, self._t)], self._parameter("theta", theta), step=1)
+        self._colours = Urn([(ONE, self._t)], self._parameter("theta", theta), step=1)
         self._needs("theta > 0", self._colours.diffuse)
 
     def _latex_formulas(self) -> str:

@@ -4,14 +4,14 @@ from typing import Any
 
 from sympy import Expr
 
-from exchangeable.models.colour_model import ColourModel
-from exchangeable.models.colours import Colours
+from exchangeable.closed_forms.urn import Urn
+from exchangeable.models.base.urn_model import UrnModel
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.printing import brief, latex
 from exchangeable.numbers.values import ONE, ZERO, equal
 
 
-class Dirichlet(ColourModel):
+class Dirichlet(UrnModel):
     """Category j with probability (n_j + α_j)/(n + Σα), for positive α_j."""
 
     alphas: tuple[Expr, ...]
@@ -22,13 +22,13 @@ class Dirichlet(ColourModel):
         self._needs("at least one category", self._t)
         for weight in weights:
             self._needs("every alpha > 0", weight)
-        self._colours = Colours([(weight, 1) for weight in weights], ZERO, step=1)
+        self._colours = Urn([(weight, 1) for weight in weights], ZERO, step=1)
 
     def _latex_formulas(self) -> str:
         return rf"P(j) = \frac{{n_j + \alpha_j}}{{n + {latex(to_sympy(self._colours.weight))}}}"
 
 
-class Multinomial(ColourModel):
+class Multinomial(UrnModel):
     """Category j with probability p_j, whatever has been seen."""
 
     p: tuple[Expr, ...]
@@ -38,7 +38,7 @@ class Multinomial(ColourModel):
         self._t = len(weights)
         for weight in weights:
             self._needs("every p >= 0", weight, or_zero=True)
-        self._colours = Colours([(weight, 1) for weight in weights], ZERO, step=0)
+        self._colours = Urn([(weight, 1) for weight in weights], ZERO, step=0)
         if not equal(self._colours.weight, ONE):
             raise ValueError(
                 f"Multinomial needs p to sum to 1, and the sum is "

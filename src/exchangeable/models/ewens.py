@@ -4,8 +4,8 @@ from typing import Any
 
 from sympy import Expr
 
-from exchangeable.models.gibbs import GibbsRule
-from exchangeable.models.two_parameter import TwoParameter
+from exchangeable.closed_forms.two_parameter import TwoParameter
+from exchangeable.models.base.gibbs import GibbsRule
 from exchangeable.numbers.special import Count, factorial, power, rising
 from exchangeable.numbers.values import ZERO, Value
 

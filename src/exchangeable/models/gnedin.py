@@ -4,12 +4,12 @@ from typing import Any
 
 from sympy import Expr
 
-from exchangeable.formulas import Formulas
-from exchangeable.models.gibbs import GibbsRule
-from exchangeable.models.integer_laws import from_masses, raw_moment
-from exchangeable.models.seen import Seen
+from exchangeable.closed_forms.integer_laws import from_masses, raw_moment
+from exchangeable.distribution.lazy_law import LazyLaw
+from exchangeable.models.base.gibbs import GibbsRule
 from exchangeable.numbers.special import Count, binomial, factorial, rising
 from exchangeable.numbers.values import Value
+from exchangeable.partitions.seen import Seen
 
 
 class Gnedin(GibbsRule):
@@ -39,7 +39,7 @@ class Gnedin(GibbsRule):
     def _block_weight(self, size: Count) -> Value:
         return factorial(size)
 
-    def _new_species(self, m: Count, seen: Seen) -> Formulas[int]:
+    def _new_species(self, m: Count, seen: Seen) -> LazyLaw[int]:
         """With nothing seen, weighting the law of K by k makes K − 1 beta-binomial."""
         if seen.k:
             return super()._new_species(m, seen)

@@ -5,13 +5,13 @@ from typing import Any
 import sympy
 from sympy import Expr
 
-from exchangeable.models.gibbs import GibbsRule
-from exchangeable.models.seen import Seen
-from exchangeable.models.symmetric import Symmetric
-from exchangeable.models.two_parameter import TwoParameter
+from exchangeable.closed_forms.two_parameter import TwoParameter
+from exchangeable.models.base.gibbs import GibbsRule
+from exchangeable.models.base.symmetric import Symmetric
 from exchangeable.numbers.inputs import to_expression
 from exchangeable.numbers.special import Count, falling, power, rising
 from exchangeable.numbers.values import ONE, ZERO, Value
+from exchangeable.partitions.seen import Seen
 
 
 class Continuum(Symmetric, GibbsRule):

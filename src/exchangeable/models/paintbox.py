@@ -4,13 +4,13 @@ from typing import Any
 
 from sympy import Expr
 
-from exchangeable.models.colour_model import ColourModel
-from exchangeable.models.colours import Colours
+from exchangeable.closed_forms.urn import Urn
+from exchangeable.models.base.urn_model import UrnModel
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.values import total
 
 
-class Paintbox(ColourModel):
+class Paintbox(UrnModel):
     """Each observation has colour j with probability p_j. The rest is dust, which never recurs."""
 
     p: tuple[Expr, ...]
@@ -19,7 +19,7 @@ class Paintbox(ColourModel):
         weights = self._parameters("p", p)
         for weight in weights:
             self._needs("every frequency >= 0", weight, or_zero=True)
-        self._colours = Colours([(weight, 1) for weight in weights], 1 - total(weights), step=0)
+        self._colours = Urn([(weight, 1) for weight in weights], 1 - total(weights), step=0)
         self._needs("frequencies that sum to at most 1", self._colours.diffuse, or_zero=True)
 
     @property

@@ -4,8 +4,8 @@ from typing import Any
 
 from sympy import Expr
 
-from exchangeable.models.gibbs import GibbsRule
-from exchangeable.models.two_parameter import TwoParameter, in_range
+from exchangeable.closed_forms.two_parameter import TwoParameter, in_range
+from exchangeable.models.base.gibbs import GibbsRule
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import Count, rising

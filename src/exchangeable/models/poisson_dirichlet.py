@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from exchangeable.models import stick_breaking
-from exchangeable.models.base import Model
-from exchangeable.models.core import seen_of
-from exchangeable.models.largest_frequency.law import LargestFrequency
-from exchangeable.models.stick_breaking import Concentrated
-from exchangeable.models.urn import ShapeUrn, Sight, Sizes, Urn, grown
+from exchangeable.histories.process import Dependence, EppfProcess, Process, Sizes, grown
+from exchangeable.models.base.core import seen_of
+from exchangeable.models.base.model import Model
+from exchangeable.models.derived import stick_breaking
+from exchangeable.models.derived.largest_frequency import LargestFrequency
+from exchangeable.models.derived.stick_breaking import Concentrated
 from exchangeable.numbers.inputs import to_count, to_integer
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import answer, refine
@@ -62,7 +62,7 @@ class PoissonDirichlet(Concentrated):
         """
         import numpy as np
 
-        from exchangeable.models.sampling import sticks
+        from exchangeable.sampling import sticks
 
         k, rows = to_integer(k, "k"), 1 if size is None else to_integer(size, "size")
         self._needs_numbers("sampling")
@@ -88,8 +88,8 @@ class PaintboxMixture(Concentrated, Model):
     def _probability(self, sizes: Sequence[Count]) -> Value:
         return stick_breaking.broken_moment(self._theta, [size - 1 for size in sizes], fresh=1)
 
-    def _urn(self) -> Urn:
-        return _OrderedUrn(self._probability)
+    def _process(self) -> Process:
+        return _OrderedProcess(self._probability)
 
     def _eppf(self, shape: Shape) -> Value:
         return self._probability(seen_of(shape).counts)
@@ -98,10 +98,10 @@ class PaintboxMixture(Concentrated, Model):
         return self._derived("paintbox_mixture")
 
 
-class _OrderedUrn(ShapeUrn):
+class _OrderedProcess(EppfProcess):
     """A formula in the sizes in order of appearance, so that its symmetry is left to be checked."""
 
-    sees = Sight.ORDERED
+    dependence = Dependence.ORDERED
     cost = 4
 
     def steps(self, state: Sizes, sizes: Sizes, labels: Sequence[int]) -> list[Sizes]:

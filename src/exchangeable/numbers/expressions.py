@@ -7,9 +7,9 @@ import sympy
 from flint import fmpq
 from sympy import Expr
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.constants import Enclosed
 from exchangeable.numbers.factors import Factor, atom_factor
-from exchangeable.numbers.limits import require
 from exchangeable.numbers.printing import allow_echo
 from exchangeable.numbers.values import (
     ONE,

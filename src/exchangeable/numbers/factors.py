@@ -11,8 +11,8 @@ from flint import fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.constants import vanishes
-from exchangeable.numbers.limits import require
 
 # Larger sums are factored only when a user looks at them, and the largest never.
 _TERMS_FACTORED_AT_ONCE = 12

@@ -10,8 +10,8 @@ import sympy
 from flint import fmpq, fmpz
 from sympy import Expr
 
+from exchangeable.numbers.budget import TooLarge
 from exchangeable.numbers.expressions import from_sympy
-from exchangeable.numbers.limits import TooLarge
 from exchangeable.numbers.parsing import exact_decimal, parse
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.values import Value

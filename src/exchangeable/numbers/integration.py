@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 import sympy
 from sympy import Expr
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.constants import trial_points
 from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute, to_sympy
-from exchangeable.numbers.limits import require
 from exchangeable.numbers.polynomials import coefficients
 from exchangeable.numbers.precision import flint_settings
 from exchangeable.numbers.printing import brief

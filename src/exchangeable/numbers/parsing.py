@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 from sympy import Expr
 
-from exchangeable.numbers.limits import TooLarge, require
+from exchangeable.numbers.budget import TooLarge, require
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.symbols import BY_NAME
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import sympy
 from flint import fmpq
 
+from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import from_sympy
-from exchangeable.numbers.limits import NUMERIC_ROUTE, require
 from exchangeable.numbers.polynomials import factor_coefficients
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.special import Count, power, rising

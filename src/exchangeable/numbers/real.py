@@ -16,11 +16,11 @@ import sympy
 from flint import arb, fmpq
 from sympy import Expr
 
+from exchangeable.numbers.budget import TooLarge, require
 from exchangeable.numbers.cancellation import cancel_factorials
 from exchangeable.numbers.constants import Enclosed
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import InexactFloat, to_integer, to_value
-from exchangeable.numbers.limits import TooLarge, require
 from exchangeable.numbers.precision import Undecided, bits_for, exactly, working_precision
 from exchangeable.numbers.rounding import certain_decimal
 from exchangeable.numbers.values import Operand, Ratio, Value, enclose

@@ -7,7 +7,7 @@ from typing import Any
 import flint
 from flint import arb, arb_poly, arb_series, fmpq, fmpq_poly, fmpq_series, fmpz_poly
 
-from exchangeable.numbers.limits import NUMERIC_ROUTE, require
+from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import enclosing, flint_settings
 from exchangeable.numbers.special import Count, binomial, power, reciprocal_power_sum
 from exchangeable.numbers.values import ONE, ZERO, Value, bit_size, enclose, total, working

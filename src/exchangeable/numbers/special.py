@@ -10,8 +10,8 @@ from typing import TypeAlias
 import sympy
 from flint import arb, fmpq, fmpz
 
+from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import from_sympy, to_sympy
-from exchangeable.numbers.limits import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.values import (
     ONE,

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from pathlib import PurePath
 from typing import Any
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.limits import require
 from exchangeable.numbers.printing import SUPERSCRIPTS, brief
 
 _TYPED_COUNT = re.compile(r"(?:[\d\s.+*/^()-]|\b[nk]\b)+|[\d.]+[eE]\+?\d+")

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 from flint import fmpz
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.limits import require
 from exchangeable.numbers.printing import allow_echo
 from exchangeable.numbers.special import Count, factorial, power, whole
 from exchangeable.numbers.values import Value, product

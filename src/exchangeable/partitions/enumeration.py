@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.limits import require
 from exchangeable.partitions.abundances import Abundances, from_pairs
 from exchangeable.partitions.counting import set_partition_estimate
 from exchangeable.partitions.set_partition import SetPartition

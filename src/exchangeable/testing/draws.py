@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from exchangeable.models.sampling.arrays import Integers
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.limits import require
 from exchangeable.numbers.printing import brief
 from exchangeable.partitions.abundances import observations
 from exchangeable.partitions.set_partition import SetPartition, in_order_of_appearance
+from exchangeable.sampling.arrays import Integers
 
 __tracebackhide__ = __unittest = True
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from exchangeable.models.sampling.arrays import Integers
 from exchangeable.numbers.printing import brief
 from exchangeable.partitions.set_partition import SetPartition
+from exchangeable.sampling.arrays import Integers
 from exchangeable.testing.tails import Floats
 
 

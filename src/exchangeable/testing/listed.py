@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from exchangeable.models.sampling.arrays import Integers
 from exchangeable.partitions.set_partition import SetPartition
+from exchangeable.sampling.arrays import Integers
 from exchangeable.testing import events
 from exchangeable.testing.events import Events, ImpossibleDraw
 

@@ -5,9 +5,9 @@ import numbers
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-from exchangeable.models.base import Model
+from exchangeable.models.base.model import Model
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.limits import require
 from exchangeable.numbers.printing import brief
 from exchangeable.partitions.counting import set_partition_estimate
 from exchangeable.partitions.enumeration import set_partitions

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from exchangeable.models.base import Model
-from exchangeable.models.sampling.arrays import Integers
-from exchangeable.models.sampling.labels import forget_names
-from exchangeable.numbers.limits import require
+from exchangeable.models.base.model import Model
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.printing import brief
+from exchangeable.sampling.arrays import Integers
+from exchangeable.sampling.labels import forget_names
 from exchangeable.testing import unlisted
 from exchangeable.testing.draws import read_draws
 from exchangeable.testing.events import Events, ImpossibleDraw, show_partition

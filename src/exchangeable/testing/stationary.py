@@ -6,9 +6,9 @@ from typing import Any
 from flint import arb
 
 from exchangeable.checks.positivity import satisfiable
-from exchangeable.distribution import Distribution
-from exchangeable.formulas import grouped
-from exchangeable.models.histories import show_value
+from exchangeable.distribution.finite import Distribution
+from exchangeable.distribution.lazy_law import grouped
+from exchangeable.histories.sums import show_value
 from exchangeable.numbers.precision import bits_for, working_precision
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import DEFAULT_DIGITS, Real, to_operand

@@ -5,7 +5,7 @@ from math import lgamma
 import numpy as np
 from numpy.typing import NDArray
 
-from exchangeable.models.sampling.arrays import Integers
+from exchangeable.sampling.arrays import Integers
 
 Floats = NDArray[np.float64]
 

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from flint import arb
 
-from exchangeable.distribution import Distribution
-from exchangeable.models.base import Model
+from exchangeable.distribution.finite import Distribution
+from exchangeable.models.base.model import Model
 from exchangeable.numbers.expressions import free_symbols
 from exchangeable.numbers.precision import working_precision
 from exchangeable.numbers.printing import brief

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from exchangeable.distribution import Distribution
-from exchangeable.models.base import Model
-from exchangeable.models.sampling.arrays import Integers
-from exchangeable.models.sampling.labels import forget_names
-from exchangeable.numbers.limits import TooLarge
+from exchangeable.distribution.finite import Distribution
+from exchangeable.models.base.model import Model
+from exchangeable.numbers.budget import TooLarge
+from exchangeable.sampling.arrays import Integers
+from exchangeable.sampling.labels import forget_names
 from exchangeable.testing import events
 from exchangeable.testing.events import Events, ImpossibleDraw
 from exchangeable.testing.listed import Tally

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from exchangeable.checks.equality import verify_equal
-from exchangeable.checks.prove import prove, prove_equal
-from exchangeable.checks.sequences import verify_sequences
+from exchangeable.checks.bounded.equality import verify_equal
+from exchangeable.checks.bounded.sequences import verify_sequences
+from exchangeable.checks.bounded.verify import verify
+from exchangeable.checks.proof.prove import prove, prove_equal
 from exchangeable.checks.verdict import Report, Verdict
-from exchangeable.checks.verify import verify
-from exchangeable.models.base import Model
+from exchangeable.models.base.model import Model
 
 __tracebackhide__ = __unittest = True
 

@@ -1,0 +1,1 @@
+"""Checks of every history up to a size."""

@@ -1,0 +1,75 @@
+"""`conditions`: the equations on a model's parameters that make it exchangeable and consistent."""
+
+from collections.abc import Hashable, Iterator
+
+import sympy
+from sympy import Expr
+
+from exchangeable.checks.bounded.enumeration import Enumeration, quickest_method
+from exchangeable.closed_forms.rational_rule import numerator_factors
+from exchangeable.histories.process import Process
+from exchangeable.models.base.model import Model, require_model
+from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.factors import Factor
+from exchangeable.numbers.inputs import to_integer
+from exchangeable.numbers.precision import exactly
+from exchangeable.numbers.printing import brief
+from exchangeable.numbers.signs import signs
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, total
+
+
+def conditions(model: Model, n: int, *, sequences: bool = False) -> list[Expr]:
+    """The factored equations that the parameters must satisfy for `verify(model, n)` to hold.
+
+    Where no formula divides by zero and no probability is negative, they are also sufficient. The
+    list is empty if nothing is needed, and is ``[Eq(1, 0)]`` if one condition can never hold. With
+    ``sequences=True`` they make the law of the named categories exchangeable and consistent.
+    """
+    model, n = require_model(model), to_integer(n, "n", least=1)
+    if not isinstance(sequences, bool):
+        raise TypeError(f"sequences must be True or False, got {brief(sequences)}")
+    if sequences:
+        model._categories("conditions(..., sequences=True)")
+    kept: list[frozenset[Factor]] = []
+    with exactly():
+        for difference in _differences(
+            model._sequence_process() if sequences else model._process(), n
+        ):
+            if difference == ZERO:
+                continue
+            factors = _branches(difference)
+            # A product vanishes wherever some of its factors' product does.
+            if not any(other <= factors for other in kept):
+                kept = [*(other for other in kept if not factors <= other), factors]
+            if not factors:
+                break
+    return [sympy.Eq(_product(factors), 0, evaluate=False) for factors in kept]
+
+
+def _differences(process: Process, n: int) -> Iterator[Value]:
+    """All that must vanish, given that what came before does."""
+    enumeration = Enumeration(process, n, quickest_method(process))
+    for size, parents in enumeration:
+        for parent in enumeration.watched(parents):
+            before = process.probability(parent.state) if size > 1 else ONE
+            if (row := process.row(parent.state, parent.sizes)) is not None:
+                yield before * (total(row) - 1)
+            else:
+                after = (process.probability(x.state) * times for _, times, x in parent.children)
+                yield total(after) - before
+        first: dict[Hashable, Value] = {}
+        for node in enumeration.watched(enumeration.walk.nodes):
+            probability = process.probability(node.state)
+            if (
+                other := first.setdefault(process.sufficient_statistic(node.sizes), probability)
+            ) != probability:
+                yield probability - other
+
+
+def _branches(difference: Value) -> frozenset[Factor]:
+    """The factors of the numerator, without those that the symbols' assumptions keep from 0."""
+    return frozenset(f for f in numerator_factors(difference) if 0 in signs(Ratio(ONE, {f: 1})))
+
+
+def _product(factors: frozenset[Factor]) -> Expr:
+    return sympy.Mul(*(to_sympy(Ratio(ONE, {factor: 1})) for factor in factors))

@@ -1,0 +1,115 @@
+"""`verify_sequences`: the checks on named categories, and what predictions depend on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+from exchangeable.checks.bounded.axioms import Agreement, Axioms
+from exchangeable.checks.bounded.claim import Claim
+from exchangeable.checks.bounded.enumeration import Enumeration
+from exchangeable.checks.verdict import SequenceReport, Verdict
+from exchangeable.histories.process import Process, Sizes
+from exchangeable.histories.walk import Node
+from exchangeable.models.base.model import Model, require_model
+from exchangeable.numbers.inputs import to_integer
+from exchangeable.numbers.precision import exactly
+from exchangeable.numbers.special import nonzero
+from exchangeable.numbers.values import Value
+from exchangeable.partitions.seen import by_category
+
+# From the least that a prediction of category i might depend on, besides N, to the most.
+_STATISTICS: dict[str, Callable[[Sizes, int], Hashable]] = {
+    "n_i and N": lambda sizes, i: sizes[i],
+    "n_i, N and a_0": lambda sizes, i: (sizes[i], sizes.count(0)),
+    "i, n_i and N": lambda sizes, i: (sizes[i], i),
+    "n_i and the partition vector": lambda sizes, i: (sizes[i], tuple(sorted(sizes))),
+    "i and all the counts": lambda sizes, i: (sizes, i),
+}
+
+
+class _Dependence:
+    """For each statistic, the claim that the prediction is a function of it."""
+
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self.open_claims = {name: Claim("sufficient", process) for name in _STATISTICS}
+
+    def examine(self, size: int, parents: list[Node]) -> None:
+        process = self._process
+        predictions = [
+            (parent, i, process.probability(child.state) / before)
+            for parent in parents
+            if nonzero(before := process.probability(parent.state))
+            for i, _, child in parent.children[: len(parent.sizes)]
+        ]
+        for name, claim in self.open_claims.items():
+            first: dict[Hashable, tuple[Node, int, Value]] = {}
+            for node, i, chance in predictions:
+                if claim.failure is not None:
+                    break
+                other, j, known = first.setdefault(
+                    _STATISTICS[name](node.sizes, i), (node, i, chance)
+                )
+                if chance != known:
+                    sentence = (
+                        f"category {j} is predicted at {{2}} after {{0}}, "
+                        f"but category {i} at {{3}} after {{1}}"
+                    )
+                    claim.compare(size, [other, node], (known, chance), sentence)
+
+    def conclusion(self, covered: str) -> tuple[Verdict, str | None]:
+        """The verdict on Johnson's postulate, and the least statistic that suffices."""
+        verdicts = {name: claim.verdict(covered) for name, claim in self.open_claims.items()}
+        standing = [name for name, verdict in verdicts.items() if verdict.holds is not False]
+        least = standing[0] if standing else "the order of the outcomes"
+        johnson, with_a_0 = verdicts["n_i and N"], verdicts["n_i, N and a_0"]
+        johnson = replace(johnson, claim="predicted from n_i and N alone")
+        if standing and verdicts[least].holds is None:
+            return johnson, None
+        if johnson.holds is False:
+            detail = f"{johnson.detail}. The prediction depends on {least}"
+            if with_a_0.holds is False and with_a_0.detail != johnson.detail:
+                detail += f", and a_0 is not enough: {with_a_0.detail}"
+            johnson = replace(johnson, detail=detail)
+        return johnson, least
+
+
+def verify_sequences(model: Model, n: int) -> SequenceReport:
+    """Check all sequences of named categories up to size n.
+
+    Beyond the verdicts of `verify`, it says whether the categories are symmetric
+    (`partition_exchangeable`), and whether Johnson's postulate holds (`sufficientness`).
+    """
+    require_model(model)._categories("verify_sequences")
+    model._listable_categories()
+    n = to_integer(n, "n", least=1)
+
+    def closed_form(sizes: Sizes) -> Value | None:
+        return model._evidence(by_category(sizes)) if model._exchangeable else None
+
+    with exactly():
+        enumeration = Enumeration(model._sequence_process(), n, "auto")
+        axioms = Axioms(enumeration, closed_form)
+        symmetric = Agreement("partition exchangeable", enumeration.process)
+        dependence = _Dependence(enumeration.process)
+
+        def examine(size: int, parents: list[Node]) -> None:
+            symmetric.examine(enumeration, size, lambda sizes: tuple(sorted(filter(None, sizes))))
+            dependence.examine(size, parents)
+
+        axioms.run(examine, symmetric, *dependence.open_claims.values())
+    covered = f"up to n = {enumeration.n}"
+    sufficientness, depends_on = dependence.conclusion(covered)
+    return SequenceReport(
+        repr(model),
+        enumeration.covered("sequences"),
+        enumeration.method,
+        **axioms.verdicts(),
+        n=enumeration.n,
+        set_partitions=None,
+        partition_exchangeable=symmetric.verdict(covered),
+        sufficientness=sufficientness,
+        depends_on=depends_on,
+        sequences=enumeration.count,
+    )

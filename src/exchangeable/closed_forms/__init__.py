@@ -1,0 +1,1 @@
+"""Laws of statistics, in closed form or by recurrence. They know nothing of models."""

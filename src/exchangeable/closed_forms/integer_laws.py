@@ -1,0 +1,266 @@
+"""Laws on the integers, built from whichever formulas a family has for them."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+import flint
+import sympy
+from flint import arb, fmpq
+
+from exchangeable.distribution.lazy_law import LazyLaw, Pairs
+from exchangeable.numbers.budget import NUMERIC_ROUTE, require
+from exchangeable.numbers.expressions import from_sympy, substitute, to_sympy
+from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.series import multiply
+from exchangeable.numbers.special import Count, binomial, factorial, falling
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, total
+
+
+def definite(n: Count) -> int:
+    if not isinstance(n, int):
+        raise ValueError(
+            "this needs a size that is a number: a symbol serves only for .mean(), .variance() "
+            "and .moment(r), where the family has a closed form for them"
+        )
+    return n
+
+
+def zero_below(least: int, n: Count, value: Value) -> Value:
+    """A formula that holds for n ≥ least, made 0 for a smaller symbolic n if it is not already."""
+    if isinstance(n, int) or value == ZERO:
+        return value
+    size = to_sympy(n)
+    roots = falling(n - 1, least - 1) if size.is_positive else falling(n, least)
+    powers = value.powers if isinstance(value, Ratio) else {}
+    if not isinstance(roots, Ratio):
+        return value
+    shift, symbol = size.as_coeff_Add()
+    first = int(shift) + bool(symbol.is_positive)
+    with contextlib.suppress(ZeroDivisionError):  # Another factor may have a pole there.
+        small = ({symbol: fmpq(x - int(shift))} for x in range(max(first, 1), min(least, 8)))
+        if (
+            symbol.is_Symbol
+            and all(powers.get(root, 0) > 0 for root in roots.powers)
+            and all(substitute(value, at) == ZERO for at in small)
+        ):
+            return value
+    return from_sympy(sympy.Piecewise((to_sympy(value), size >= least), (0, True)))
+
+
+def require_outcomes(count: int) -> None:
+    require("Listing this law", "Ask for .pmf(x), .cdf(x) or .mean()", memory=1000 * count)
+
+
+def raw_moment(factorial_moment: Callable[[int], Value], r: int, shift: int = 0) -> Value:
+    """E[(X + shift)**r], from the moments E[X(X − 1)...(X − j + 1)]."""
+    require("A moment of this order", "Use a smaller r", steps=r**4)
+    differences = [fmpq(x + shift) ** r for x in range(r + 1)]
+    terms = []
+    for j in range(r + 1):
+        if differences[0]:
+            terms.append(differences[0] / factorial(j) * (factorial_moment(j) if j else ONE))
+        differences = [b - a for a, b in pairwise(differences)]
+    return total(terms)
+
+
+def from_masses(
+    greatest: Count, mass: Callable[[int], Value], moment: Callable[[int], Value]
+) -> LazyLaw[int]:
+    """A law on 1, ..., greatest with a formula for each probability."""
+
+    def first(count: int) -> Pairs[int]:
+        require_outcomes(count)
+        bits = 0 if enclosing() else definite(greatest) * definite(greatest).bit_length()
+        require("Listing this law", NUMERIC_ROUTE, steps=count * (100 + bits // 4))
+        return [(x, mass(x)) for x in range(1, count + 1)]
+
+    return LazyLaw(
+        "",
+        lambda: first(definite(greatest)),
+        bounds=(1, greatest),
+        mass=mass,
+        moment=moment,
+        at_most=lambda x: total(p for _, p in first(x)),
+    )
+
+
+def without(law: LazyLaw[int], impossible: int) -> LazyLaw[int]:
+    """The law with a probability that is known to be 0, which no enclosure could show."""
+    return replace(
+        law,
+        pairs=lambda: [(x, p) for x, p in law.pairs() if x != impossible],
+        mass=lambda x: ZERO if x == impossible else law.probability(x),
+    )
+
+
+def from_leading_terms(
+    name: str,
+    greatest: Count,
+    leading: Callable[[int], Sequence[Value]],
+    factorial_moment: Callable[[int], Value] | None = None,
+    *,
+    mass: Callable[[int], Value] | None = None,
+    shift: int = 0,
+    log_concave: bool = False,
+) -> LazyLaw[int]:
+    """The law of X + shift, where `leading(length)` gives P(X = 0), ..., P(X = length − 1)."""
+
+    def first(length: int) -> Sequence[Value]:
+        require_outcomes(length)
+        return leading(length)
+
+    def moment(r: int) -> Value:
+        assert factorial_moment
+        return raw_moment(factorial_moment, r, shift)
+
+    def above(x: int) -> Value:
+        """1 − cdf would need as many digits as a far tail has leading zeros."""
+        start = x - shift + 1
+        rest = ONE - total(first(start))
+        if not (log_concave and isinstance(rest, arb) and rest.rel_accuracy_bits() < 0):
+            return rest
+        more = 8
+        while start + more <= definite(greatest):
+            *_, before, last = tail = [enclose(p) for p in first(start + more)[start:]]
+            # Later ratios are no larger, so a geometric series bounds what is left.
+            left = last * last / (before - last)
+            if not last < before:
+                return rest
+            if left < tail[0] * arb(2) ** -flint.ctx.prec:
+                return total(tail) + arb(0).union(left)
+            more *= 4
+        return total(first(definite(greatest) + 1)[start:])
+
+    return LazyLaw(
+        name,
+        lambda: enumerate(first(definite(greatest) + 1), shift),
+        bounds=(shift, greatest + shift),
+        mass=lambda x: mass(x - shift) if mass else first(x - shift + 1)[-1],
+        at_most=lambda x: total(first(x - shift + 1)),
+        above=above,
+        moment=moment if factorial_moment else None,
+    )
+
+
+Ask = Callable[[LazyLaw[int]], Sequence[Value]]
+
+
+def blended(least: int, greatest: Count, average: Callable[[Ask], Sequence[Value]]) -> LazyLaw[int]:
+    """A mixture of laws. `average(ask)` puts a question to each law, and combines the answers."""
+
+    def row(law: LazyLaw[int]) -> list[Value]:
+        table = dict(law.all_pairs())
+        return [table.get(x, ZERO) for x in range(least, definite(greatest) + 1)]
+
+    return LazyLaw(
+        "",
+        lambda: enumerate(average(row), least),
+        bounds=(least, greatest),
+        mass=lambda x: average(lambda law: [law.probability(x)])[0],
+        moment=lambda r: average(lambda law: [law.raw_moment(r)])[0],
+        at_most=lambda x: average(lambda law: [law.tail(x, upper=False)])[0],
+        above=lambda x: average(lambda law: [law.tail(x, upper=True)])[0],
+    )
+
+
+def from_binomial_moments(
+    name: str, greatest: Count, binomial_moment: Callable[[int], Value], cost: Callable[[], float]
+) -> LazyLaw[int]:
+    """The number of events that happen, by inclusion and exclusion from E[C(X, j)].
+
+    `cost` gives the steps that one exact moment takes.
+    """
+
+    def term(j: int) -> Value:
+        if isinstance(greatest, int) and j > greatest:
+            return ZERO
+        return binomial_moment(j) if j else ONE
+
+    def require_terms(terms: int) -> None:
+        steps = terms * (200 if enclosing() else cost())
+        require("Inclusion and exclusion", "Ask for .mean(), or use model.numeric()", steps=steps)
+
+    def sieve(x: int, weight: Callable[[int], Value]) -> Value:
+        last = definite(greatest)
+        terms = last - x
+        if enclosing():
+            # The terms grow for about as long as their first ratio, and then must all cancel.
+            growth = (x + 1) * enclose(term(x + 1)) / enclose(term(x)) if terms else arb(0)
+            terms = min(terms, 3 * int(float(growth)) if growth.is_finite() else 0)
+            terms *= max(1, terms // 100)
+        require_terms(terms)
+        return _alternating((weight(j) * term(j) for j in range(x, last + 1)), require_terms)
+
+    def pairs() -> Pairs[int]:
+        length = definite(greatest) + 1
+        require_outcomes(length)
+        require_terms(length)
+        backwards = [term(j) * factorial(j) for j in reversed(range(length))]
+        signed = [(-1) ** j / factorial(j) for j in range(length)]
+        found = multiply(backwards, signed, length)[::-1]
+        return [(x, mass / factorial(x)) for x, mass in enumerate(found)]
+
+    return LazyLaw(
+        name,
+        pairs,
+        bounds=(0, greatest),
+        mass=lambda x: sieve(x, lambda j: binomial(j, x)),
+        above=lambda x: sieve(x + 1, lambda j: binomial(j - 1, x)),
+        moment=partial(raw_moment, lambda j: term(j) * factorial(j)),
+    )
+
+
+def _alternating(terms: Iterable[Value], require_terms: Callable[[int], None]) -> Value:
+    """By Bonferroni's inequalities, a partial sum errs by less than the next term."""
+    if not enclosing():
+        return total(-term if place % 2 else term for place, term in enumerate(terms))
+    found: Value = ZERO
+    largest = arb(0)
+    for place, term in enumerate(terms):
+        size = abs(enclose(term)).upper()
+        if place and size <= largest * arb(2) ** -flint.ctx.prec:
+            return found + arb(0, size) if size else found
+        largest = largest.max(size)
+        # The terms must first grow, and then be cancelled, so their size foretells the work.
+        require_terms(place * max(1, flint.ctx.prec // 100) ** 2)
+        found = found - term if place % 2 else found + term
+    return found
+
+
+def require_series(n: int, bits: int, count: int) -> None:
+    """Refuse `count` powers of a series of length n, whose parameters have this many bits."""
+    each = n * (flint.ctx.prec // 2 if enclosing() else n * (n.bit_length() + bits) // 6)
+    cheaper = "Use a smaller n, or simulate" if enclosing() else NUMERIC_ROUTE
+    require("The law of the largest block", cheaper, steps=count * each, memory=10 * each)
+
+
+def largest_block_law(
+    size: int,
+    at_most: Callable[[int], Value],
+    mean_count: Callable[[int], Value],
+    require_calls: Callable[[int], None],
+) -> LazyLaw[int]:
+    """From P(no block exceeds b), and the mean number of blocks of size r.
+
+    No two blocks exceed n/2, so there the mean is the probability.
+    """
+
+    def cdf(b: int) -> Value:
+        require_calls(1)
+        return ZERO if b == 0 else ONE if b == size else at_most(b)
+
+    def mass(b: int) -> Value:
+        return mean_count(b) if 2 * b > size else cdf(b) - cdf(b - 1)
+
+    def pairs() -> Pairs[int]:
+        require_calls(size // 2)
+        below = [cdf(b) for b in range(size // 2 + 1)]
+        return [
+            (b, mean_count(b) if 2 * b > size else below[b] - below[b - 1])
+            for b in range(1, size + 1)
+        ]
+
+    return LazyLaw("largest block", pairs, bounds=(1, size), mass=mass, at_most=cdf)

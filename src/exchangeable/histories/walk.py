@@ -1,0 +1,146 @@
+"""All histories of a process, one observation at a time, with equal states merged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from math import inf
+from typing import Any
+
+from exchangeable.histories.process import Dependence, Labels, Process, Sizes, grown
+from exchangeable.numbers.budget import require
+from exchangeable.numbers.values import Value, total
+from exchangeable.partitions.counting import set_partition_estimate, shape_estimate
+
+STEPS_PER_NODE = 40
+BYTES_PER_NODE = 700
+
+
+class Node:
+    """The first history to reach a state, standing for all `count` that do."""
+
+    __slots__ = ("_history", "before", "children", "count", "index", "sizes", "state")
+
+    def __init__(self, state: Any, sizes: Sizes, before: Any = None, history: Any = None) -> None:
+        self.state, self.sizes, self.before, self._history = state, sizes, before, history
+        self.count, self.index = 1, 0
+        self.children: list[tuple[int, int, Node]] = []
+        """For each next label: how many labels it stands for, and where it leads."""
+
+    @property
+    def labels(self) -> Labels:
+        labels, history = [], self._history
+        while history:
+            history, label = history
+            labels.append(label)
+        return tuple(reversed(labels))
+
+
+class Walk:
+    """With `by_class`, one history stands for all that the process cannot tell apart."""
+
+    def __init__(
+        self,
+        process: Process,
+        *,
+        by_class: bool = True,
+        merging: bool = True,
+        root: Node | None = None,
+        admits: Callable[[Sizes], bool] | None = None,
+    ) -> None:
+        self.process, self._by_class, self._admits = process, by_class, admits
+        self._merging = merging and process.dependence is not Dependence.HISTORY
+        self._sorted = by_class and merging and process.dependence is Dependence.SORTED
+        self.nodes = [root or Node(process.start, process.first_sizes)]
+
+    def advance(self, watch: Callable[[list[Node]], Iterable[Node]] = iter) -> list[Node]:
+        """Take one more observation, and return the nodes from before it."""
+        parents, process = self.nodes, self.process
+        require_nodes(len(parents) * 3, process, "Following every history", "Use a smaller n")
+        level: dict[Hashable, Node] = {}
+        for parent in watch(parents):
+            moves = self._moves(parent.sizes)
+            states = process.steps(parent.state, parent.sizes, [label for label, _, _ in moves])
+            for (label, times, sizes), state in zip(moves, states, strict=True):
+                if self._merging:
+                    key: Hashable = (
+                        self._class(sizes),
+                        process.key(state) if self._by_class else state,
+                    )
+                else:
+                    key = len(level)
+                node = level.get(key)
+                if node is None:
+                    node = level[key] = Node(state, sizes, parent.state, (parent._history, label))
+                    node.count, node.index = 0, len(level) - 1
+                node.count += parent.count * times
+                parent.children.append((label, times, node))
+        self.nodes = list(level.values())
+        return parents
+
+    def _moves(self, sizes: Sizes) -> list[tuple[int, int, Sizes]]:
+        if self._sorted:
+            choices = [(sizes.index(size), sizes.count(size)) for size in dict.fromkeys(sizes)]
+        else:
+            choices = [(label, 1) for label in range(len(sizes))]
+        if self.process.open_ended:
+            choices.append((len(sizes), 1))
+        moves = [(label, times, grown(sizes, label)) for label, times in choices]
+        return [move for move in moves if self._admits(move[2])] if self._admits else moves
+
+    def _class(self, sizes: Sizes) -> Sizes:
+        return tuple(sorted(sizes)) if self._sorted else sizes
+
+    def thin(self, keep: int) -> None:
+        """Keep a few possible and impossible histories of each class.
+
+        A memoryless process treats the rest alike from here on.
+        """
+        kept: dict[Hashable, list[Node]] = {}
+        survivors: list[Node] = []
+        for node in self.nodes:
+            alike = kept.setdefault(
+                (self._class(node.sizes), self.process.possible(node.state)), []
+            )
+            if len(alike) < keep:
+                node.index = len(survivors)
+                alike.append(node)
+                survivors.append(node)
+            else:
+                node.index = alike[0].index
+                alike[0].count += node.count
+        self.nodes = survivors
+
+    def pool(self) -> None:
+        """For a memoryless process, replace the histories of each class by their total mass."""
+        classes: dict[Sizes, list[Value]] = {}
+        for node in self.nodes:
+            classes.setdefault(self._class(node.sizes), []).append(node.state * node.count)
+        self.nodes = [Node(total(masses), sizes) for sizes, masses in classes.items()]
+
+
+def class_estimate(process: Process, n: int, dependence: Dependence | None = None) -> float:
+    """About how many classes of histories of size n there are."""
+    dependence = process.dependence if dependence is None else dependence
+    if n > 10**6:
+        return inf
+    if process.first_sizes:
+        t = len(process.first_sizes)
+        if dependence is Dependence.HISTORY:
+            named = float(t) ** n if n * t.bit_length() < 900 else 1 if t == 1 else inf
+            return named * (set_partition_estimate(n) if process.open_ended else 1)
+        vectors = 1.0
+        for i in range(1, min(t - 1, n) + 1):
+            vectors *= (n + t - i) / i
+        return vectors * (2.0 ** min(n, 900) if process.open_ended else 1)
+    if dependence is Dependence.HISTORY:
+        return set_partition_estimate(n)
+    return 2.0 ** min(n - 1, 900) if dependence is Dependence.ORDERED else shape_estimate(n)
+
+
+def require_nodes(
+    nodes: float, process: Process, job: str, cheaper: str, levels: float = 1
+) -> None:
+    """Refuse a walk with this many nodes at once, and `levels` times as many in all."""
+    nodes = min(nodes, 1e100)
+    steps = nodes * min(levels, 1e100) * STEPS_PER_NODE * process.cost
+    require(job, cheaper, steps=steps, memory=nodes * BYTES_PER_NODE)

@@ -1,0 +1,1 @@
+"""Tests of whether allele counts fit Ewens's law."""

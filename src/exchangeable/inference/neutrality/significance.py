@@ -1,0 +1,241 @@
+"""Tests of whether allele counts fit Ewens's law: Watterson's, Slatkin's, and Fu's Fs."""
+
+import math
+import secrets
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import sympy
+from flint import fmpq
+from sympy import Expr
+
+from exchangeable.display.tabular import Table
+from exchangeable.inference.neutrality.exact import (
+    OutOfSteps,
+    estimated_steps,
+    probability_of_reaching,
+)
+from exchangeable.inference.neutrality.sampling import USUAL_DRAWS, sampler_for
+from exchangeable.inference.neutrality.simulation import compare_draws
+from exchangeable.inference.neutrality.statistics import Evenness, Mismatches, Product
+from exchangeable.inference.samples import to_sample
+from exchangeable.inference.unseen.good import nonempty
+from exchangeable.models.ewens import Ewens
+from exchangeable.numbers.budget import TooLarge, limits, require
+from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.inputs import to_expression, to_integer, to_value
+from exchangeable.numbers.precision import bits_for
+from exchangeable.numbers.printing import brief
+from exchangeable.numbers.real import DEFAULT_DIGITS, Real, refine, to_digits
+from exchangeable.numbers.rounding import decimal_text, round_rational
+from exchangeable.numbers.values import enclose
+from exchangeable.partitions.abundances import Abundances
+
+Alternative = Literal["even", "uneven"]
+Method = Literal["auto", "exact", "simulate"]
+
+_QUICK_SEARCH_STEPS = 2_000_000
+_QUICK_SIMULATION_STEPS = 5_000_000
+_FEWEST_DRAWS = 100
+_SIMULATE = 'Use method="simulate"'
+
+
+@dataclass(frozen=True, repr=False)
+class NeutralityTest:
+    """The chance, under Ewens's law given n and k, of counts at least as even as the data.
+
+    With the alternative "uneven", it is the chance of counts at least as uneven.
+    """
+
+    name: str
+    n: int
+    k: int
+    statistic: Expr
+    alternative: Alternative
+    p_value: Any
+    """A SymPy rational if `exact`, and otherwise a float."""
+    standard_error: float = 0.0
+    draws: int | None = None
+    seed: int | None = None
+    """Giving this seed and these draws repeats the simulation."""
+
+    @property
+    def exact(self) -> bool:
+        return self.draws is None
+
+    def table(self, **options: Any) -> Table:
+        """One row, rounded to six digits, or three if simulated, unless `digits` is given."""
+        row = {
+            "test": self.name,
+            "n": self.n,
+            "k": self.k,
+            "alternative": self.alternative,
+            "statistic": self.statistic,
+            "p-value": self.p_value,
+            "exact": self.exact,
+        }
+        if not self.exact:
+            row |= {"standard error": self.standard_error, "draws": self.draws}
+        shown = {"digits": 6 if self.exact else 3, "stub": 4}
+        return Table(list(row), [list(row.values())], **shown | options)
+
+    def __repr__(self) -> str:
+        if self.exact:
+            p = self.p_value
+            shown = p if p.q < 1000 else decimal_text(round_rational(fmpq(p.p, p.q), 6))
+            outcome = f"{shown} (exact)"
+        else:
+            places = 1 - math.floor(math.log10(self.standard_error))
+            p, error = (f"{x:.{places}f}" for x in (self.p_value, self.standard_error))
+            outcome = f"{p} (simulated: standard error {error}, {self.draws:,} draws)"
+        return (
+            f"{self.name}'s test, n = {self.n}, k = {self.k}: "
+            f"P(at least as {self.alternative}) = {outcome}"
+        )
+
+
+def watterson_test(
+    data: Any,
+    *,
+    alternative: Alternative = "even",
+    method: Method = "auto",
+    draws: int | None = None,
+    seed: int | None = None,
+) -> NeutralityTest:
+    """P(Σ n_j² ≤ observed) under Ewens's law given k. The statistic is F = Σ (n_j/n)².
+
+    alternative
+        "uneven" gives the other tail, P(Σ n_j² ≥ observed).
+    method
+        "auto" is exact where that is quick, and simulates elsewhere.
+    draws, seed
+        For a simulation. By default 100,000 draws, or fewer where they are slow.
+    """
+    observed = nonempty(data)
+    statistic = fmpq(sum(a * r * r for r, a in observed.items()), observed.n**2)
+    return _test("Watterson", Mismatches(), statistic, observed, alternative, method, draws, seed)
+
+
+def slatkin_test(
+    data: Any,
+    *,
+    alternative: Alternative = "even",
+    method: Method = "auto",
+    draws: int | None = None,
+    seed: int | None = None,
+) -> NeutralityTest:
+    """P(∏ n_j ≥ observed) under Ewens's law given k. The statistic is ∏ n_j.
+
+    This is the chance of an ordered list of counts no more probable than the data's. The options
+    are those of `watterson_test`.
+    """
+    observed = nonempty(data)
+    bits = sum(a * (r - 1).bit_length() for r, a in observed.items())
+    require("The product of these counts", "Test a subsample", bits=bits)
+    statistic = fmpq(Product().of(observed.items()))
+    return _test("Slatkin", Product(), statistic, observed, alternative, method, draws, seed)
+
+
+def _test(
+    name: str,
+    evenness: Evenness,
+    statistic: fmpq,
+    observed: Abundances,
+    alternative: Alternative,
+    method: Method,
+    draws: int | None,
+    seed: int | None,
+) -> NeutralityTest:
+    _require_choice("alternative", alternative, Alternative)
+    _require_choice("method", method, Method)
+    draws = None if draws is None else to_integer(draws, "draws", least=1)
+    seed = secrets.randbits(32) if seed is None else to_integer(seed, "seed")
+    n, k = observed.n, observed.k
+    heading = (name, n, k, to_sympy(statistic), alternative)
+    if k == 1 or n - k <= 1:
+        return NeutralityTest(*heading, sympy.S.One)  # No other sample has this n and k.
+    if method != "simulate":
+        p_value = _exact_p_value(evenness, observed, alternative, insist=method == "exact")
+        if p_value is not None:
+            return NeutralityTest(*heading, to_sympy(p_value))
+    sampler = sampler_for(n, k)
+    if draws is None:
+        draws = USUAL_DRAWS
+        while draws > _FEWEST_DRAWS and draws * sampler.steps > _QUICK_SIMULATION_STEPS:
+            draws //= 10
+    steps = min(draws, 10**30) * sampler.steps
+    require("One simulated sample", "Test a subsample", memory=sampler.memory)
+    require("This simulation", "Ask for fewer draws, or test a subsample", steps=steps)
+    signs = compare_draws(evenness, observed, sampler, draws, seed)
+    hits = signs[0] + signs[1 if alternative == "even" else -1]
+    # The data count as one more draw, so neither the p-value nor its error is ever zero.
+    share = (hits + 1) / (draws + 2)
+    error = math.sqrt(share * (1 - share) / draws)
+    return NeutralityTest(*heading, (hits + 1) / (draws + 1), error, draws, seed)
+
+
+def _require_choice(name: str, given: Any, choices: Any) -> None:
+    if given not in get_args(choices):
+        listed = ", ".join(map(repr, get_args(choices)))
+        raise ValueError(f"{name} must be one of {listed}, got {brief(given)}")
+
+
+def _exact_p_value(
+    evenness: Evenness, observed: Abundances, alternative: Alternative, *, insist: bool
+) -> fmpq | None:
+    """None if the search is not quick, unless the user insists on it."""
+    n, k = observed.n, observed.k
+
+    def search(steps: int) -> fmpq | None:
+        measure = evenness.of(observed.items())
+        try:
+            if alternative == "even":
+                return probability_of_reaching(evenness, measure, n, k, steps)
+            return 1 - probability_of_reaching(evenness, measure + 1, n, k, steps)
+        except OutOfSteps:
+            return None
+
+    # Extreme samples are quick at any size, so even a search that looks hopeless gets a try.
+    typical = estimated_steps(n, k)
+    hopeless = typical > 2 * _QUICK_SEARCH_STEPS
+    p_value = search(_QUICK_SEARCH_STEPS // (10 if hopeless else 1))
+    if p_value is not None or not insist:
+        return p_value
+    require("This exact test", _SIMULATE, steps=typical)
+    if (p_value := search(limits.steps)) is None:
+        raise TooLarge(f"This exact test needs more than ex.limits allows. {_SIMULATE}.")
+    return p_value
+
+
+def fu_fs(
+    data: Any = None,
+    *,
+    n: int | None = None,
+    k: int | None = None,
+    theta: Any,
+    digits: int = DEFAULT_DIGITS,
+) -> Any:
+    """Fu's Fs: log(S/(1 − S)), where S is the chance of at least k alleles among n.
+
+    Give the data, or `n` and `k`. Fu takes `theta` to be the mean number of pairwise differences.
+    The result is a `Real`; it is ``oo`` at k = 1, and a formula if `theta` has symbols.
+    """
+    sample = to_sample(data, n, k)
+    n, k = sample.n, sample.k
+    model, digits = Ewens(theta), to_digits(digits)
+    if k == 1:
+        return sympy.oo
+    if not isinstance(theta, Real) and to_expression(theta, "theta").free_symbols:
+        return sympy.log(to_sympy(_exact_odds(model, n, k)))
+    # Each tail is asked for apart: one of them may be far too small to survive 1 − S.
+    species = model.numeric(digits + 20).species(n)
+    log_odds = (species.sf(k - 1) / species.cdf(k - 1)).log()
+    if isinstance(theta, Real) or log_odds.ball.rel_accuracy_bits() >= bits_for(digits):
+        return Real(log_odds, digits)
+    odds = _exact_odds(model, n, k)  # They are even, or very nearly.
+    return refine(lambda: enclose(odds).log(), digits)
+
+
+def _exact_odds(model: Ewens, n: int, k: int) -> Any:
+    below = to_value(model.species(n).cdf(k - 1), "the chance of fewer alleles")
+    return 1 / below - 1

@@ -1,0 +1,1 @@
+"""Estimates of what has not been seen."""

@@ -1,0 +1,1 @@
+"""The trusted base: what must be shown, and the checking of certificates."""

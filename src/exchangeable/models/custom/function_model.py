@@ -1,0 +1,117 @@
+"""What the models built on a user's Python function share."""
+
+from __future__ import annotations
+
+import contextlib
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from sympy import Expr
+
+from exchangeable.histories.process import Process
+from exchangeable.histories.walk import Walk, class_estimate
+from exchangeable.models.base.model import Model
+from exchangeable.models.base.parameters import shown
+from exchangeable.numbers.expressions import free_symbols, substitute
+from exchangeable.numbers.inputs import to_value
+from exchangeable.numbers.precision import exactly
+from exchangeable.numbers.printing import brief
+from exchangeable.numbers.symbols import by_name
+from exchangeable.numbers.values import Ratio, Value
+
+Substitutions = tuple[tuple[tuple[str, Expr], ...], ...]
+_HISTORIES_PROBED = 250
+
+
+class FunctionModel(Model):
+    """The constructor's last argument is `substitutions`, to apply to what the function returns."""
+
+    function: Callable[[Any], Any]
+    _constructor: str
+
+    def _keep_function(self, function: Any, substitutions: Substitutions) -> None:
+        if not callable(function):
+            raise TypeError(f"{self._constructor} needs a function, got {brief(function)}")
+        self._keep("function", function)
+        self._substitutions = substitutions
+        self._arguments += (substitutions,)
+        self._symbols_returned: dict[str, Expr] = {}
+
+    def _evaluate(self, argument: Any) -> Any:
+        try:
+            with exactly():  # It may put questions to exact models.
+                return self.function(argument)
+        except ZeroDivisionError as error:
+            raise ValueError(f"the function divides by zero at {brief(argument)}") from error
+
+    def _value(self, returned: Any, argument: Any) -> Value:
+        try:
+            value = to_value(returned, "a probability")
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"the function's result at {brief(argument)}: {error}") from None
+        if not isinstance(value, Ratio):
+            return value
+        for pairs in self._substitutions:
+            symbols = by_name(free_symbols(value))
+            at = {symbols[name]: to_value(x, name) for name, x in pairs if name in symbols}
+            try:
+                value = substitute(value, at)
+            except ZeroDivisionError:
+                raise ValueError(f"{brief(self)} divides by zero at {brief(argument)}") from None
+        self._symbols_returned = by_name([*self._symbols_returned.values(), *free_symbols(value)])
+        return value
+
+    def _values(self, argument: Any, length: int, expected: str) -> list[Value]:
+        returned = self._evaluate(argument)
+        if isinstance(returned, str | Mapping | set) or not isinstance(returned, Iterable):
+            raise TypeError(f"the function must return a list of {expected}, got {brief(returned)}")
+        listed = list(returned)
+        if len(listed) != length:
+            raise ValueError(
+                f"the function returned {len(listed)} values at {brief(argument)}, and must "
+                f"return {length}: {expected}"
+            )
+        return [self._value(entry, argument) for entry in listed]
+
+    @abstractmethod
+    def _own_process(self) -> Process:
+        """The process that calls the function directly."""
+
+    @cached_property
+    def _probed(self) -> None:
+        """A function's symbols show only in its results, so it is tried on small histories."""
+        process = self._own_process()
+        walk = Walk(process)
+        for n in range(1, 13):
+            if n > 2 and class_estimate(process, n) > _HISTORIES_PROBED:
+                break
+            # A function may be meant for some sizes only. A real question reports its errors.
+            with contextlib.suppress(Exception):
+                walk.advance()
+                if process.memoryless:
+                    walk.thin(1)
+                for node in walk.nodes:
+                    process.probability(node.state)
+
+    @property
+    def free_symbols(self) -> frozenset[Expr]:
+        """The symbols in what the function has returned, for small histories at least."""
+        _ = self._probed
+        return frozenset(self._symbols_returned.values())
+
+    def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
+        pairs = tuple((str(symbol), value) for symbol, value in at.items())
+        family: Any = type(self)
+        return family(*self._arguments[:-1], (*self._substitutions, pairs))
+
+    def _call(self) -> str:
+        call = f"{self._constructor}({', '.join(map(shown, self._arguments[:-1]))})"
+        return call + "".join(
+            f".subs({', '.join(f'{name}={shown(value)}' for name, value in pairs)})"
+            for pairs in self._substitutions
+        )
+
+    def _latex_name(self) -> str:
+        return rf"\operatorname{{{self._constructor}}}(f)"

@@ -1,0 +1,163 @@
+"""A user's own rule of succession, in its three forms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq
+from sympy import Expr
+
+from exchangeable.closed_forms.rational_rule import RationalRule
+from exchangeable.histories.process import Dependence, Process, Row
+from exchangeable.models.base.model import Model
+from exchangeable.models.base.stepwise import Stepwise
+from exchangeable.models.base.succession import SuccessionRule
+from exchangeable.models.custom.function_model import FunctionModel, Substitutions
+from exchangeable.numbers import symbols
+from exchangeable.numbers.expressions import from_sympy, to_sympy
+from exchangeable.numbers.inputs import to_expression, to_value
+from exchangeable.numbers.polynomials import coefficients
+from exchangeable.numbers.printing import brief, latex, text
+from exchangeable.numbers.special import Count
+from exchangeable.numbers.values import ZERO, Value, as_value, total
+
+_COUNTS = {symbol.name: symbol for symbol in (symbols.n_j, symbols.n, symbols.k)}
+
+
+class _Expressions(Stepwise):
+    """Two expressions in n_j, n and k, which are matched by name."""
+
+    old: Expr
+    new: Expr
+    _constructor = "Rule"
+
+    def __init__(self, old: Any, new: Any) -> None:
+        for name, given in (("old", old), ("new", new)):
+            if callable(given) and not isinstance(given, Expr):
+                raise TypeError(
+                    f"the rule's {name} must be an expression in n_j, n and k: for a function, "
+                    "use Rule.from_function"
+                )
+            formula = to_expression(given, f"the rule's {name}")
+            counts = {x: _COUNTS[str(x)] for x in formula.free_symbols if str(x) in _COUNTS}
+            self._keep(name, formula.xreplace(counts))
+        if symbols.n_j in self.new.free_symbols:
+            raise ValueError(
+                f"the rule's new may not contain n_j, since a new species has no count: "
+                f"got {brief(self.new)}"
+            )
+
+    @property
+    def free_symbols(self) -> frozenset[Expr]:
+        return self._free_symbols - set(_COUNTS.values())
+
+    def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
+        own = {symbol: value for symbol, value in at.items() if symbol in self.free_symbols}
+        for symbol, value in own.items():
+            if _COUNTS.keys() & map(str, value.free_symbols):
+                raise ValueError(
+                    f"{symbol} cannot be {brief(value)}, since n_j, n and k are the rule's counts: "
+                    "use a symbol with another name"
+                )
+        return super()._rebuilt(own)
+
+    def _old(self, n_j: Value, n: Value, k: Value) -> Value:
+        return from_sympy(self.old, {symbols.n_j: n_j, symbols.n: n, symbols.k: k})
+
+    def _new(self, n: Value, k: Value) -> Value:
+        return from_sympy(self.new, {symbols.n: n, symbols.k: k})
+
+    @property
+    def _rational(self) -> bool:
+        return all(x.is_rational_function(*_COUNTS.values()) for x in (self.old, self.new))
+
+    def _call(self) -> str:
+        return f"{self._constructor}(old={text(self.old)}, new={text(self.new)})"
+
+    def _latex_name(self) -> str:
+        return r"\operatorname{Rule}"
+
+    def _latex_formulas(self) -> str | None:
+        sign = "=" if self._constructor == "Rule" else r"\propto"
+        old, new = latex(self.old), latex(self.new)
+        return rf"P(\text{{species }} j) {sign} {old},\quad P(\text{{new}}) {sign} {new}"
+
+
+class Rule(_Expressions, SuccessionRule):
+    """A rule as expressions in n_j, n and k. The first observation is always new.
+
+    `old` is the probability of a species seen n_j times, after n observations of k species, and
+    `new` is that of a new species.
+    """
+
+    @cached_property
+    def _identities(self) -> RationalRule | None:
+        try:
+            return RationalRule(self._old, self._new) if self._rational else None
+        except ZeroDivisionError:
+            return None
+
+    @staticmethod
+    def proportional(old: Any, new: Any) -> Model:
+        """The rule whose probabilities are proportional to these weights."""
+        weights = _Weights(old, new)
+        by_degree = weights._rational and coefficients(to_value(weights.old, "old"), symbols.n_j)
+        return _AffineWeights(old, new) if by_degree and len(by_degree) <= 2 else weights
+
+    @staticmethod
+    def from_function(f: Callable[[tuple[int, ...]], Any]) -> Model:
+        """``f(sizes)`` returns the k + 1 probabilities. Sizes are in order of appearance."""
+        return _FunctionRule(f)
+
+
+class _Weights(_Expressions):
+    """Weights whose sum can depend on all the block sizes."""
+
+    _constructor = "Rule.proportional"
+
+    def _row(self, sizes: Sequence[Count]) -> Row:
+        n, k = total(sizes), fmpq(len(sizes))
+        try:
+            old = {size: self._old(as_value(size), n, k) for size in set(sizes)}
+            weights = [*(old[size] for size in sizes), self._new(n, k)]
+            scale = 1 / total(weights)
+        except ZeroDivisionError:
+            shown = brief([to_sympy(size) for size in sizes])
+            raise ValueError(
+                f"{brief(self)} divides by zero after the possible block sizes {shown}"
+            ) from None
+        return [weight * scale for weight in weights]
+
+
+class _AffineWeights(Rule):
+    """Weights that are affine in n_j, so that their sum is a function of n and k."""
+
+    _constructor = "Rule.proportional"
+
+    def _sum(self, n: Value, k: Value) -> Value:
+        """One block holds all the repeats: any other sizes would give the same sum."""
+        others = (k - 1) * super()._old(fmpq(1), n, k) if k != 1 else ZERO
+        return total([super()._old(n - k + 1, n, k), others, super()._new(n, k)])
+
+    def _old(self, n_j: Value, n: Value, k: Value) -> Value:
+        return super()._old(n_j, n, k) / self._sum(n, k)
+
+    def _new(self, n: Value, k: Value) -> Value:
+        return super()._new(n, k) / self._sum(n, k)
+
+
+class _FunctionRule(FunctionModel, Stepwise):
+    _dependence = Dependence.ORDERED
+    _constructor = "Rule.from_function"
+
+    def __init__(self, f: Callable[[tuple[int, ...]], Any], _subs: Substitutions = ()) -> None:
+        self._keep_function(f, _subs)
+
+    def _row(self, sizes: Sequence[Count]) -> Row:
+        given = tuple(size if isinstance(size, int) else to_sympy(size) for size in sizes)
+        return self._values(given, len(sizes) + 1, "one probability a species, then one for new")
+
+    def _own_process(self) -> Process:
+        return self._process()
