@@ -35,8 +35,16 @@ class RationalRule:
     """The formulas `old` and `new` of a rule, with generic counts."""
 
     def __init__(
-        self, old: Callable[[Value, Value, Value], Value], new: Callable[[Value, Value], Value]
+        self,
+        old: Callable[[Value, Value, Value], Value],
+        new: Callable[[Value, Value], Value],
+        written: tuple[Expr, Expr] | None = None,
+        sum_of_weights: Value | None = None,
     ) -> None:
+        self.written = written
+        """A user's two expressions in the public n_j, n and k, before anything has cancelled."""
+        self.sum_of_weights = sum_of_weights
+        """What `written` is still to be divided by, if those are weights."""
         self.old_at, self.new_at = old, new
         self.old, self.new = reduced(old(N_J, N, K)), reduced(new(N, K))
 

@@ -9,9 +9,11 @@ from typing import Any
 from flint import arb
 
 from exchangeable.closed_forms.integer_laws import without
+from exchangeable.closed_forms.rational_rule import for_users
 from exchangeable.distribution.finite import Distribution
 from exchangeable.distribution.lazy_law import LazyLaw, Pairs
 from exchangeable.histories import sums
+from exchangeable.models.base.definition import Definition
 from exchangeable.models.base.named import NamedQuestions
 from exchangeable.models.base.prediction import Prediction
 from exchangeable.numbers.expressions import to_sympy
@@ -33,6 +35,17 @@ class Model(NamedQuestions):
     *Counts* are a list, array or Series of counts, a mapping from label to count, an
     `Abundances` or a `SetPartition`.
     """
+
+    @property
+    def definition(self) -> Definition:
+        """What the checks read."""
+        return Definition(self)
+
+    @property
+    def rule(self) -> tuple[Any, Any] | None:
+        """The pair (old, new) in n_j, n and k, or None if the model has no such rule."""
+        rule = self.definition.rational_rule
+        return (for_users(rule.old), for_users(rule.new)) if rule else None
 
     def predict(self, counts: Any = ()) -> Prediction:
         """The rule of succession: the probabilities of the next observation."""

@@ -9,7 +9,7 @@ from typing import Any
 from flint import fmpq
 from sympy import Expr
 
-from exchangeable.closed_forms.rational_rule import RationalRule
+from exchangeable.closed_forms.rational_rule import K, N, RationalRule
 from exchangeable.histories.process import Dependence, Process, Row
 from exchangeable.models.base.model import Model
 from exchangeable.models.base.stepwise import Stepwise
@@ -95,7 +95,10 @@ class Rule(_Expressions, SuccessionRule):
     @cached_property
     def _identities(self) -> RationalRule | None:
         try:
-            return RationalRule(self._old, self._new) if self._rational else None
+            if not self._rational:
+                return None
+            scale = self._sum(N, K) if isinstance(self, _AffineWeights) else None
+            return RationalRule(self._old, self._new, (self.old, self.new), scale)
         except ZeroDivisionError:
             return None
 
