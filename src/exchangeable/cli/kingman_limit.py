@@ -13,7 +13,6 @@ from exchangeable.checks.verdict import all_hold
 from exchangeable.cli.checks import check_facts
 from exchangeable.cli.output import Result
 from exchangeable.cli.status import status_of
-from exchangeable.closed_forms.rational_rule import for_users
 from exchangeable.display.escaping import with_greek_letters
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.printing import SUPERSCRIPTS
@@ -66,9 +65,8 @@ def _agreement(rows: Rows, n: int) -> ex.Verdict:
 
 
 def _rule_text(model: ex.Model) -> str:
-    rule = model._as_rule()
-    assert rule is not None and rule._identities is not None
-    old, new = (_plain(for_users(x)) for x in (rule._identities.old, rule._identities.new))
+    assert model.rule is not None
+    old, new = map(_plain, model.rule)
     return f"a species seen n_j times   {old}\na new species              {new}"
 
 
