@@ -24,7 +24,7 @@ def total_variation(a: Any, b: Any, n: int | None = None) -> Any:
         if n is None:
             raise TypeError("total_variation of two models needs n, the size of the partitions")
         # Exchangeable laws are uniform within a shape, so the shapes carry the whole distance.
-        by_shape = first._exchangeable and second._exchangeable
+        by_shape = first.definition.exchangeable and second.definition.exchangeable
         a, b = (model.abundances(n) if by_shape else model.partitions(n) for model in (a, b))
 
     def distance() -> Value:

@@ -96,7 +96,7 @@ def assert_samples_from(
 def _families(rows: Integers, model: Target) -> list[Events]:
     n = rows.shape[1]
     if isinstance(model, Model) and n > _MOST_ITEMS_LISTED:
-        if not model._exchangeable:
+        if not model.definition.exchangeable:
             raise ValueError(
                 f"{brief(model)} is not known to be exchangeable, so its law must be listed, and "
                 f"{n:,} items are too many: draw {_MOST_ITEMS_LISTED} or fewer"

@@ -42,7 +42,8 @@ def assert_same_law(a: Model, b: Model, n: int | None = None) -> None:
 def _reports(model: Model, n: int | None) -> Iterator[Report]:
     """A user's model of named categories can be wrong in a way that partitions do not show."""
     yield prove(model) if n is None else verify(model, n)
-    if n is not None and model._t is not None and not model._alike and not model._exchangeable:
+    named = model.definition.categories
+    if n is not None and named and not named.alike and not model.definition.exchangeable:
         yield verify_sequences(model, n)
 
 

@@ -29,12 +29,10 @@ def conditions(model: Model, n: int, *, sequences: bool = False) -> list[Expr]:
     if not isinstance(sequences, bool):
         raise TypeError(f"sequences must be True or False, got {brief(sequences)}")
     if sequences:
-        model._categories("conditions(..., sequences=True)")
+        model.definition.require_categories("conditions(..., sequences=True)")
     kept: list[frozenset[Factor]] = []
     with exactly():
-        for difference in _differences(
-            model._sequence_process() if sequences else model._process(), n
-        ):
+        for difference in _differences(model.definition.process(names=sequences), n):
             if difference == ZERO:
                 continue
             factors = _branches(difference)

@@ -28,9 +28,6 @@ from exchangeable.histories.process import Dependence, Labels, Process, Sizes, g
 from exchangeable.histories.walk import Node, class_estimate
 from exchangeable.kernel.obligations import CLAIMS
 from exchangeable.models.base.model import Model
-from exchangeable.models.base.symmetric import Symmetrized
-from exchangeable.models.derived.integrated import Integrated
-from exchangeable.models.derived.linear import Derived
 from exchangeable.numbers.budget import TooLarge
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.values import ONE, ZERO, equal, total
@@ -64,12 +61,12 @@ class _Settled(Exception):
 
 def refute(model: Model, claims: Collection[str]) -> Searched:
     """Counterexamples to those of the claims that have one within reach."""
-    process = model._process()
+    process = model.definition.process()
     enumeration = Enumeration(process, _reach(process, model), quickest_method(process))
     axioms = Axioms(enumeration, lambda sizes: None)
     open_claims: dict[str, Claim] = {claim: getattr(axioms, claim) for claim in CLAIMS}
     reached, followed = 0, 0
-    rational = (rule := model._as_rule()) is not None and rule._identities is not None
+    rational = model.definition.rational_rule is not None
 
     def settled() -> bool:
         return all(open_claims[claim].failure is not None for claim in claims)
@@ -135,9 +132,8 @@ def _reach(process: Process, model: Model) -> int:
 
 def _integrates(model: Model) -> bool:
     """Whether each probability takes an integral."""
-    if isinstance(model, Derived):
-        return isinstance(model, Integrated) or any(map(_integrates, model._parts))
-    return isinstance(model, Symmetrized) and _integrates(model.model)
+    made = model.definition.construction
+    return made is not None and (made.kind == "prior" or any(map(_integrates, made.parts)))
 
 
 def _long_histories(

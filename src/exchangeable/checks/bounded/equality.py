@@ -30,7 +30,7 @@ class PairProcess(CombinedProcess):
 
 def pair_of(a: Model, b: Model) -> PairProcess:
     by_name([*require_model(a, "a").free_symbols, *require_model(b, "b").free_symbols])
-    return PairProcess(a._process(), b._process())
+    return PairProcess(a.definition.process(), b.definition.process())
 
 
 def verify_equal(a: Model, b: Model, n: int, method: str = "auto") -> Verdict:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 
 from exchangeable.checks.bounded.axioms import Agreement, Axioms
 from exchangeable.checks.bounded.claim import Claim
@@ -16,7 +17,6 @@ from exchangeable.numbers.inputs import to_integer
 from exchangeable.numbers.precision import exactly
 from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.values import Value
-from exchangeable.partitions.seen import by_category
 
 # From the least that a prediction of category i might depend on, besides N, to the most.
 _STATISTICS: dict[str, Callable[[Sizes, int], Hashable]] = {
@@ -81,16 +81,12 @@ def verify_sequences(model: Model, n: int) -> SequenceReport:
     Beyond the verdicts of `verify`, it says whether the categories are symmetric
     (`partition_exchangeable`), and whether Johnson's postulate holds (`sufficientness`).
     """
-    require_model(model)._categories("verify_sequences")
-    model._listable_categories()
+    definition = require_model(model).definition
+    definition.require_categories("verify_sequences")
     n = to_integer(n, "n", least=1)
-
-    def closed_form(sizes: Sizes) -> Value | None:
-        return model._evidence(by_category(sizes)) if model._exchangeable else None
-
     with exactly():
-        enumeration = Enumeration(model._sequence_process(), n, "auto")
-        axioms = Axioms(enumeration, closed_form)
+        enumeration = Enumeration(definition.process(names=True), n, "auto")
+        axioms = Axioms(enumeration, partial(definition.closed_form, names=True))
         symmetric = Agreement("partition exchangeable", enumeration.process)
         dependence = _Dependence(enumeration.process)
 

@@ -6,7 +6,6 @@ from exchangeable.checks.verdict import Report
 from exchangeable.models.base.model import Model, require_model
 from exchangeable.numbers.inputs import to_integer
 from exchangeable.numbers.precision import exactly
-from exchangeable.partitions.seen import shape_of
 
 
 def verify(model: Model, n: int, method: str = "auto") -> Report:
@@ -17,11 +16,8 @@ def verify(model: Model, n: int, method: str = "auto") -> Report:
     """
     model, n = require_model(model), to_integer(n, "n", least=1)
     with exactly():
-        enumeration = Enumeration(model._process(), n, method)
-        axioms = Axioms(
-            enumeration,
-            lambda sizes: model._closed_form(shape_of(sizes)),
-        )
+        enumeration = Enumeration(model.definition.process(), n, method)
+        axioms = Axioms(enumeration, model.definition.closed_form)
         axioms.run()
     return Report(
         repr(model),

@@ -12,7 +12,6 @@ from exchangeable.checks.proof.rule_prover import Subject, argue_equality, argue
 from exchangeable.checks.verdict import Report, Verdict
 from exchangeable.kernel.obligations import CLAIMS, EQUAL, Cases
 from exchangeable.models.base.model import Model, require_model
-from exchangeable.models.derived.mixture import Mixture
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.precision import exactly
 from exchangeable.numbers.printing import brief
@@ -89,16 +88,17 @@ def _proved(model: Model) -> tuple[dict[str, Verdict], dict[str, str]]:
 
 
 def _components(model: Model, weight: Value) -> Iterator[tuple[Value, Model]]:
-    if isinstance(model, Mixture):
-        for share, part in zip(model._weights, model._parts, strict=True):
+    made = model.definition.construction
+    if made and made.kind == "mixture":
+        for share, part in zip(made.weights, made.parts, strict=True):
             yield from _components(part, weight * share)
     else:
         yield weight, model
 
 
 def _subject(model: Model) -> Subject | None:
-    rule = model._as_rule()
-    return Subject(rule, rule._identities) if rule and rule._identities else None
+    rule = model.definition.rational_rule
+    return Subject(rule) if rule else None
 
 
 def _no_formulas(model: Model) -> str:

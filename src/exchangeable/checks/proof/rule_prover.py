@@ -25,8 +25,6 @@ from exchangeable.closed_forms.rational_rule import (
 )
 from exchangeable.kernel import obligations
 from exchangeable.kernel.obligations import CLAIMS, EQUAL, Cases, Identity, Succession
-from exchangeable.models.base.succession import SuccessionRule
-from exchangeable.models.custom.rule import Rule
 from exchangeable.numbers import symbols
 from exchangeable.numbers.expressions import from_sympy, substitute, to_sympy
 from exchangeable.numbers.factors import Factor
@@ -45,9 +43,8 @@ _WRITTEN = {symbols.n_j: N_J, symbols.n: N, symbols.k: K}
 class Subject:
     """A rule that is rational in the counts."""
 
-    def __init__(self, rule: SuccessionRule, known: RationalRule) -> None:
-        self._rule, self.known = rule, known
-        self._proportional = isinstance(rule, Rule) and rule._constructor != "Rule"
+    def __init__(self, known: RationalRule) -> None:
+        self.known = known
         self.formulas = Succession(
             cache(lambda *state: known.old_at(*map(as_value, state))),
             cache(lambda *state: known.new_at(*map(as_value, state))),
@@ -56,27 +53,26 @@ class Subject:
 
     def _divisors(self) -> Iterator[Factor]:
         """A user's formulas are evaluated as written, so a factor that cancels is one too."""
-        rule = self._rule
-        if not isinstance(rule, Rule):
+        if self.known.written is None:
             for value in (self.known.old, self.known.new):
                 yield from () if value == ZERO else numerator_factors(ONE / value)
             return
-        for formula in (rule.old, rule.new):
+        for formula in self.known.written:
             for denominator in obligations.written_denominators(formula):
                 yield from numerator_factors(from_sympy(denominator, _WRITTEN))
-        if self._proportional:
-            yield from numerator_factors(rule._sum(N, K))  # type: ignore[attr-defined]
+        if self.known.sum_of_weights is not None:
+            yield from numerator_factors(self.known.sum_of_weights)
 
     def component(self, weight: Value, cases: Cases, counts: Sequence[Expr]) -> Component:
-        if isinstance(self._rule, Rule):
+        if self.known.written:
             renamed = {x: y for x, y in zip(_WRITTEN, counts, strict=False) if x != y}
-            old, new = self._rule.old.xreplace(renamed), self._rule.new.xreplace(renamed)
+            old, new = (x.xreplace(renamed) for x in self.known.written)
         else:
             at = dict(zip(COUNTS, map(from_sympy, counts), strict=True))
             old, new = (to_sympy(substitute(x, at)) for x in (self.known.old, self.known.new))
         if cases.stop is not None:
             cases = replace(cases, stop=to_sympy(cases.stop))
-        return Component(old, new, self._proportional, to_sympy(weight), cases)
+        return Component(old, new, self.known.sum_of_weights is not None, to_sympy(weight), cases)
 
 
 @dataclass(frozen=True)
