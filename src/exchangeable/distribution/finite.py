@@ -9,9 +9,10 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import sympy
-from flint import arb
+from flint import arb, fmpq
 
 from exchangeable.distribution.lazy_law import LazyLaw, Pairs, grouped, unchanged
+from exchangeable.distribution.summaries import Summaries
 from exchangeable.numbers.budget import TooLarge
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_expression, to_integer, to_value
@@ -31,7 +32,7 @@ _OUTCOMES_ECHOED = 30
 _Number = numbers.Number | sympy.Expr
 
 
-class Distribution(Generic[T]):
+class Distribution(Summaries, Generic[T]):
     """A law on finitely many outcomes. Models return these, and ``Distribution({x: p})`` is one.
 
     Answers are SymPy expressions, or `Real` enclosures for a numeric model.
@@ -122,6 +123,11 @@ class Distribution(Generic[T]):
     def variance(self) -> Any:
         """E[X**2] − E[X]**2."""
         return answer(lambda: self._moment(2) - self._moment(1) ** 2, self._digits)
+
+    def _quantiles(self, *levels: fmpq) -> list[Any]:
+        return [
+            next(x for x in sorted(self.support()) if self.cdf(x) >= to_sympy(q)) for q in levels
+        ]  # type: ignore[type-var]
 
     def _number(self, outcome: Any) -> Value:
         if not isinstance(outcome, _Number):
