@@ -5,9 +5,11 @@ from math import inf
 from typing import Any, TypeAlias
 
 from flint import fmpz
+from sympy import Expr, Integer
 
+from exchangeable.numbers import stirling as unevaluated
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.inputs import to_integer
+from exchangeable.numbers.inputs import to_expression, to_integer
 from exchangeable.numbers.printing import allow_echo
 from exchangeable.numbers.special import Count, factorial, power, whole
 from exchangeable.numbers.values import Value, product
@@ -38,31 +40,96 @@ def arrangements(shape: Shape) -> Value:
 
 
 def count_set_partitions(counts: Any) -> int:
-    """The number of set partitions with these block sizes."""
+    r"""The number of set partitions with these block sizes.
+
+    $$\frac{n!}{\prod_r r!^{a_r} \, a_r!}$$
+
+    Args:
+        counts: The sizes of the blocks, of which a_r are r.
+
+    Examples:
+        >>> ex.count_set_partitions([2, 1, 1])
+        6
+    """
     return _integer(arrangements(Abundances.from_counts(counts).items()))
 
 
 def bell(n: int) -> int:
-    """The number of set partitions of n."""
+    """The number of set partitions of n.
+
+    Args:
+        n: The size of the set.
+
+    Examples:
+        >>> ex.bell(5)
+        52
+    """
     n = to_integer(n, "n")
     require("This Bell number", _SMALLER, steps=n * n // 100)
     return _integer(fmpz.bell_number(n))
 
 
-def stirling2(n: int, k: int) -> int:
-    """The number of set partitions of n with k blocks."""
-    n, k = _stirling_arguments(n, k)
-    return _integer(fmpz.stirling_s2(n, k)) if k <= n else 0
+def stirling1(n: Any, k: Any) -> Any:
+    r"""The number of permutations of n with k cycles: the unsigned number of the first kind.
+
+    $$\sum_k \genfrac{[}{]}{0pt}{}{n}{k} \theta^k = \theta (\theta + 1) \cdots (\theta + n - 1)$$
+
+    Args:
+        n: A whole number or a formula for one. With symbols the result stays unevaluated.
+        k: The number of cycles, likewise.
+
+    Examples:
+        >>> ex.stirling1(4, 2), ex.stirling1(n, 2), ex.stirling1(n, 2).subs(n, 4)
+        (11, stirling1(n, 2), 11)
+    """
+    return _int_if_whole(unevaluated.stirling1(_argument(n, "n"), _argument(k, "k")))
 
 
-def stirling1(n: int, k: int) -> int:
-    """The number of permutations of n with k cycles: the unsigned number of the first kind."""
-    n, k = _stirling_arguments(n, k)
-    return _integer(abs(fmpz.stirling_s1(n, k))) if k <= n else 0
+def stirling2(n: Any, k: Any) -> Any:
+    r"""The number of set partitions of n with k blocks.
+
+    $$\sum_k \genfrac{\{}{\}}{0pt}{}{n}{k} x (x - 1) \cdots (x - k + 1) = x^n$$
+
+    Args:
+        n: A whole number or a formula for one. With symbols the result stays unevaluated.
+        k: The number of blocks, likewise.
+
+    Examples:
+        >>> ex.stirling2(4, 2), ex.stirling2(n, k)
+        (7, stirling2(n, k))
+    """
+    return _int_if_whole(unevaluated.stirling2(_argument(n, "n"), _argument(k, "k")))
+
+
+def stirling(n: Any, k: Any, sigma: Any) -> Expr:
+    r"""The generalized Stirling number of Gibbs partitions (Pitman 2006, section 1.5).
+
+    $$S(n, k; \sigma) = \sum \prod_{j=1}^k (1 - \sigma)_{n_j - 1}$$
+
+    The sum is over the set partitions of n with k blocks. At σ = 0 it is `stirling1`.
+
+    Args:
+        n: A whole number or a formula for one. With symbols the result stays unevaluated.
+        k: The number of blocks, likewise.
+        sigma: The discount, a number or a formula.
+
+    Examples:
+        >>> ex.stirling(3, 2, sigma), ex.stirling(n, k, sigma)
+        (3 - 3*sigma, stirling(n, k, sigma))
+    """
+    return unevaluated.stirling(_argument(n, "n"), _argument(k, "k"), to_expression(sigma, "sigma"))
 
 
 def count_integer_partitions(n: int) -> int:
-    """The number of partition vectors of n."""
+    """The number of partition vectors of n.
+
+    Args:
+        n: The size of the sample.
+
+    Examples:
+        >>> ex.count_integer_partitions(5)
+        7
+    """
     n = to_integer(n, "n")
     require("This partition number", _SMALLER, steps=n // 100)
     return _integer(fmpz(n).partitions_p())
@@ -77,12 +144,14 @@ def shape_estimate(n: int) -> float:
     return count_integer_partitions(n) if n <= 10_000 else inf
 
 
-def _stirling_arguments(n: Any, k: Any) -> tuple[int, int]:
-    n, k = to_integer(n, "n"), to_integer(k, "k")
-    bits = n * n.bit_length()
-    steps = bits * min(k, max(n - k, 0)) // 20
-    require("This Stirling number", "Use model.numeric().species(n)", bits=bits, steps=steps)
-    return n, k
+def _argument(given: Any, name: str) -> Expr:
+    if isinstance(given, Expr | str) and (formula := to_expression(given, name)).free_symbols:
+        return formula
+    return Integer(to_integer(given, name))
+
+
+def _int_if_whole(number: Expr) -> Any:
+    return int(number) if number.is_Integer else number
 
 
 def _integer(number: Any) -> int:
