@@ -1,12 +1,15 @@
 """Enclosures against exact values and mpmath."""
 
+import copy
 import pickle
+from decimal import Decimal
 from fractions import Fraction as F
 from operator import add, mul, sub, truediv
 
 import flint
 import mpmath
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -124,3 +127,94 @@ def test_global_precision_is_left_as_it_was_found():
 def test_a_numeric_model_needs_numbers():
     with pytest.raises(ValueError, match="a value for theta"):
         ex.Ewens(ex.theta).numeric()
+
+
+def outcome(comparison):
+    try:
+        return comparison()
+    except ex.Undecided:
+        return "undecided"
+
+
+@pytest.mark.parametrize(
+    ("exact", "real", "expected"),
+    [
+        (sympy.Rational(1, 2), ex.Real("1/2"), True),
+        (sympy.Integer(3), ex.Real(3), True),
+        (sympy.Rational(1, 3), ex.Real("1/3"), "undecided"),
+        (sympy.sqrt(2), ex.Real("sqrt(2)"), "undecided"),
+        (sympy.pi, ex.Real("pi"), "undecided"),
+        (sympy.Rational(1, 4), ex.Real("1/3"), False),
+        (sympy.sqrt(3), ex.Real("sqrt(2)"), False),
+        (ex.theta, ex.Real(3), False),
+        (F(1, 3), ex.Real("1/3"), "undecided"),
+    ],
+)
+def test_equality_does_not_depend_on_the_order(exact, real, expected):
+    assert outcome(lambda: exact == real) == outcome(lambda: real == exact) == expected
+    assert outcome(lambda: exact != real) == outcome(lambda: real != exact)
+
+
+def test_an_enclosure_of_zero():
+    zero = ex.Real("pi") - ex.Real("pi")
+    assert 0 in zero**2 and abs(zero**2) < 1e-60 and 0 in zero**3 and zero**0 == 1
+    assert 0 in ex.Real((zero * ex.t).subs(ex.t, 1) ** 2)
+    assert (f"{zero:.3f}", f"{zero:.0%}", f"{ex.Real(0):.1e}") == ("0.000", "0%", "0.0e+00")
+    with pytest.raises(ex.Undecided):
+        f"{zero:.3e}"
+    with pytest.raises(ValueError, match="no finite enclosure"):
+        zero**-2
+
+
+def test_formats_at_ties_and_huge_exponents():
+    assert [f"{ex.Real(x):.2f}" for x in ("1/8", "3/8", "-1/1000")] == ["0.12", "0.38", "-0.00"]
+    assert f"{ex.Real(F(1, 2**100)):.68e}" == f"{Decimal(2.0**-100):.68e}"
+    tiny = ex.Real(10) ** -(10**12) * F(2, 3)
+    assert (f"{tiny:.3e}", f"{tiny:.3f}") == ("6.667e-1000000000001", "0.000")
+    with pytest.raises(ex.TooLarge, match="'e'"):
+        f"{1 / tiny:.3f}"
+
+
+def test_a_real_equals_its_copy():
+    r = ex.Real("pi") / 4
+    assert r == copy.copy(r) == pickle.loads(pickle.dumps(r)) and 1 - r == 1 - r
+    assert outcome(lambda: ex.Real("pi") == ex.Real("pi + 1/10**60")) == "undecided"
+
+
+def test_reals_that_add_up_to_one_are_known_to():
+    r, s = ex.Real("1/pi", 40), ex.Real("sqrt(2)")
+    found = ex.Multinomial([r, 1 - r]).counts_probability([1, 1])
+    assert close(found, lambda: 2 / mpmath.pi * (1 - 1 / mpmath.pi))
+    assert ex.verify(ex.Multinomial([w / (r + s + 1) for w in (r, s, 1)]), 3)
+    with pytest.raises(ValueError, match="sum"):
+        ex.Multinomial([r, 1 - r / 2])
+
+
+def test_a_long_sum_forgets_its_terms():
+    found = sum(ex.Real("pi") for _ in range(1200))
+    assert 1200 * sympy.pi in ex.Real(found.as_atom())
+
+
+def test_a_real_parameter_allows_a_symbolic_size():
+    model = ex.Ewens(ex.Real("pi"))
+    assert float(model.species(ex.n).mean().subs(ex.n, 7)) == pytest.approx(
+        float(model.species(7).mean())
+    )
+
+
+def test_lambdify():
+    formula = ex.Real("pi") / ex.t
+    for module in ("math", "numpy", "mpmath"):
+        assert sympy.lambdify(ex.t, formula, module)(2) == pytest.approx(float(sympy.pi) / 2)
+
+
+def test_an_exact_result_equals_its_copy():
+    found = ex.PitmanYor(1, ex.sigma).eppf([2])
+    assert found == (1 - ex.sigma) / 2 == copy.deepcopy(found)
+    for found in (ex.PitmanYor(1, ex.sigma).eppf(sizes) for sizes in ([3], [2, 1], [1, 1])):
+        assert found == pickle.loads(pickle.dumps(found))
+
+
+def test_factoring_with_large_coefficients():
+    model, at = ex.Johnson(10**10, ex.alpha), {ex.alpha: 2}
+    assert model.species(3).mean().subs(at) == model.subs(at).species(3).mean()

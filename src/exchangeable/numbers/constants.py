@@ -15,7 +15,7 @@ from exchangeable.numbers.rounding import certain_decimal
 
 
 class Enclosed(sympy.Function):  # type: ignore[misc]
-    """The unknown number inside an `ex.Real`, as ``Enclosed(lower, upper, identity)``.
+    """The unknown number inside an `ex.Real`, as ``Enclosed(lower, upper, identity, digits)``.
 
     Formulas treat it as a symbol, so checks on such a model are exact.
     """
@@ -32,10 +32,15 @@ class Enclosed(sympy.Function):  # type: ignore[misc]
         """SymPy settles signs and comparisons by this, so it gives only bits that are certain."""
         if bits <= 2:  # SymPy's assumptions probe with two bits, and then trust any sum of them.
             return None
-        low, high, _ = self.args
+        low, high = self.args[:2]
         if (high - low) * 2**bits > min(abs(low), abs(high)):
             raise Undecided(f"{self} has too few certain digits for this: ask for more")
         return ((low + high) / 2)._eval_evalf(bits)
+
+    @staticmethod
+    def _imp_(lower: Any, upper: Any, *_: Any) -> Any:
+        """What `lambdify` calls."""
+        return (lower + upper) / 2
 
     def _sympystr(self, _printer: Any) -> str:
         with working_precision(128):
@@ -51,6 +56,25 @@ class Enclosed(sympy.Function):  # type: ignore[misc]
         return enclose_constant(self.args[0]).union(enclose_constant(self.args[1]))
 
 
+class NeedsValue(ValueError):
+    """A formula has a symbol, so it has no enclosure."""
+
+
+def enclosed_digits(expression: Expr) -> int | None:
+    """The most digits of any `Real` in an expression, or None if it holds none."""
+    return max((int(atom.args[3]) for atom in expression.atoms(Enclosed)), default=None)
+
+
+def ball_power(base: arb, exponent: arb | int) -> arb:
+    """Arb's own power of a ball around 0 is NaN."""
+    if not (base.contains(0) and exponent > 0):
+        return base**exponent
+    whole = arb(exponent).unique_fmpz() if arb(exponent).is_exact() else None
+    if whole is None and not base >= 0:
+        return arb.nan()
+    return arb(0, (base.abs_upper() ** exponent).upper())
+
+
 def _polygamma(order: arb, x: arb) -> arb:
     if order == 0:
         return x.digamma()
@@ -61,7 +85,7 @@ def _polygamma(order: arb, x: arb) -> arb:
 _FUNCTIONS: dict[Any, Callable[..., arb]] = {
     sympy.Add: lambda *terms: sum(terms, arb(0)),
     sympy.Mul: lambda *terms: prod(terms, start=arb(1)),
-    sympy.Pow: pow,
+    sympy.Pow: ball_power,
     sympy.Abs: abs,
     sympy.Max: lambda *terms: reduce(arb.max, terms),
     sympy.Min: lambda *terms: reduce(arb.min, terms),
@@ -94,7 +118,7 @@ def enclose_constant(constant: Expr) -> arb:
     if isinstance(constant, Enclosed):
         return constant.ball()
     if constant.free_symbols:
-        raise ValueError(
+        raise NeedsValue(
             f"a numeric answer needs a value for {constant}: substitute one with .subs(), "
             "or use the exact model"
         )

@@ -75,9 +75,10 @@ def to_sympy(value: Operand) -> Expr:
     sign, symbolic = _symbolic_part(frozenset(value.powers.items()), value.coefficient < 0)
     coefficient = _rational(value.coefficient * sign)
     parts = sympy.Mul.make_args(symbolic)
-    if abs(value.coefficient) == 1 or parts[0].is_Number:
+    # SymPy spreads a number over a lone sum. Left unspread, it would not equal its own copy.
+    if abs(value.coefficient) == 1 or parts[0].is_Number or symbolic.is_Add:
         return symbolic if coefficient is sympy.S.One else coefficient * symbolic
-    # The parts are already in SymPy's order, and multiplying would expand 2*(x + 1).
+    # The parts are already in SymPy's order, so sorting them again is saved.
     return sympy.Mul._from_args((coefficient, *parts), True)
 
 

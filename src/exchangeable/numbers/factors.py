@@ -7,7 +7,7 @@ from math import comb, prod
 from weakref import WeakValueDictionary
 
 import sympy
-from flint import fmpz, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpq_mpoly, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 
@@ -140,14 +140,21 @@ def factorize(polynomial: fmpz_mpoly) -> tuple[fmpz, dict[Factor, int]]:
     if variables > 1 and degree > 6 and comb(degree + variables, degree) < 50 * len(polynomial):
         # FLINT tries small integers for the variables. There sums of rising factorials split
         # into many factors, and recombining those takes exponential time.
-        content, shifted = _shifted(polynomial, 1).factor()
+        content, shifted = _factor(_shifted(polynomial, 1))
         parts = [(_shifted(part, -1), exponent) for part, exponent in shifted]
     else:
-        content, parts = polynomial.factor()
+        content, parts = _factor(polynomial)
     powers = {intern(part): int(exponent) for part, exponent in parts}
     for factor in powers:
         factor.irreducible = True
     return content, powers
+
+
+def _factor(polynomial: fmpz_mpoly) -> tuple[fmpz, list[tuple[fmpz_mpoly, int]]]:
+    """Over the rationals, since python-flint's integer routine overflows at coefficients of 2³¹."""
+    content, parts = fmpq_mpoly(polynomial).factor()
+    integral = polynomial.context().from_dict
+    return content.p, [(integral({m: c.p for m, c in part.terms()}), e) for part, e in parts]
 
 
 def _shifted(polynomial: fmpz_mpoly, sign: int) -> fmpz_mpoly:

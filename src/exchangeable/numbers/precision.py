@@ -14,7 +14,17 @@ _enclosing = ContextVar("enclosing", default=False)
 
 
 class Undecided(ValueError):
-    """A comparison that can be neither proved nor refuted."""
+    """A comparison that can be neither proved nor refuted.
+
+    Examples:
+        >>> ex.Real("1/3") < sympy.Rational(1, 3)
+        Traceback (most recent call last):
+        exchangeable.numbers.precision.Undecided: cannot settle the comparison ...
+    """
+
+
+class Imprecise(ArithmeticError):
+    """The working precision is too low to settle a sign. `refine` tries again with more."""
 
 
 def enclosing() -> bool:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
+import hashlib
 import numbers
 import operator
+import pickle
+import sys
+import traceback
 import uuid
-from collections.abc import Callable, Sequence
-from decimal import MAX_PREC, MIN_EMIN, Context, Decimal
+from collections.abc import Callable, Hashable, Sequence
+from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import mpmath
@@ -16,31 +20,58 @@ import sympy
 from flint import arb, fmpq
 from sympy import Expr
 
-from exchangeable.numbers.budget import TooLarge, require
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.cancellation import cancel_factorials
-from exchangeable.numbers.constants import Enclosed
+from exchangeable.numbers.constants import Enclosed, NeedsValue, ball_power, enclosed_digits
 from exchangeable.numbers.expressions import to_sympy
-from exchangeable.numbers.inputs import InexactFloat, to_integer, to_value
-from exchangeable.numbers.precision import Undecided, bits_for, exactly, working_precision
-from exchangeable.numbers.rounding import certain_decimal
-from exchangeable.numbers.values import Operand, Ratio, Value, enclose
+from exchangeable.numbers.inputs import InexactFloat, to_expression, to_integer, to_value
+from exchangeable.numbers.precision import (
+    Undecided,
+    bits_for,
+    exactly,
+    working_precision,
+)
+from exchangeable.numbers.refinement import certain_balls
+from exchangeable.numbers.rounding import certain_decimal, format_ball
+from exchangeable.numbers.values import Operand, Ratio, Value
 
 DEFAULT_DIGITS = 30
+_LONGEST_FORMULA = 100
+"""A `Real` made by more operations than this forgets them, so that long sums hold no memory."""
 _Dyadic = tuple[int, int]
 
 
-def _arithmetic(operation: Callable[[arb, arb], arb]) -> Callable[[Real, Any], Real]:
+def _arithmetic(
+    operation: Callable[[Any, Any], Any], *, reflected: bool = False
+) -> Callable[[Real, Any], Real]:
+    def apply(mine: Any, theirs: Any) -> Any:
+        a, b = (theirs, mine) if reflected else (mine, theirs)
+        return ball_power(a, b) if operation is pow and isinstance(a, arb) else operation(a, b)
+
     def method(self: Real, other: Any) -> Real:
         if isinstance(other, Expr) and other.free_symbols:
-            return operation(self.as_atom(), other)  # type: ignore[return-value]
+            return apply(self.as_atom(), other)  # type: ignore[no-any-return]
         if not _is_number(other):
             return NotImplemented  # type: ignore[no-any-return]
-        other = other if isinstance(other, Real) else Real(other, self.digits)
-        digits = max(self.digits, other.digits)
+        real = other if isinstance(other, Real) else Real(other, self.digits)
+        digits = max(self.digits, real.digits)
         with working_precision(bits_for(digits) + 32):
-            return Real.from_ball(operation(self.ball, other.ball), digits)
+            found = Real.from_ball(apply(self.ball, real.ball), digits)
+        if (size := self._size + real._size) <= _LONGEST_FORMULA and operation is not pow:
+            found._size, found._formula = size, lambda: apply(self.as_atom(), _expression(other))
+        return found
 
     return method
+
+
+def _expression(number: Any) -> Expr:
+    """A float that is not a short decimal is taken at its binary value."""
+    try:
+        return to_expression(number, "the value of a Real")
+    except InexactFloat:
+        if not isinstance(number, numbers.Real | sympy.Float):
+            raise
+        return sympy.Rational(sympy.sympify(number))
 
 
 def _comparison(holds: Callable[[int, int], bool]) -> Callable[[Real, Any], bool]:
@@ -65,36 +96,45 @@ def _is_number(other: Any) -> bool:
 
 
 class Real:
-    """A real number with rigorous bounds `lower` and `upper`. It prints certain digits only.
+    """A real number with rigorous bounds. It prints certain digits only, correctly rounded.
 
-    ``Real(x)`` encloses any number or constant expression. A float that is not a short decimal
-    is taken at its exact binary value.
+    Arithmetic gives enclosures of the results. A comparison gives the certain answer or raises
+    `Undecided`, and so do `format` and `round`. ``x in real`` asks whether x is within the bounds.
+
+    Args:
+        value: A number or a constant expression. A float that is not a short decimal is taken at
+            its exact binary value.
+        digits: How many significant digits to certify.
+
+    Examples:
+        >>> root = ex.Real("sqrt(2)", digits=10)
+        >>> root, f"{root:.3f}", root > 1, 2 in root * root
+        (1.414213562, '1.414', True, True)
     """
 
-    __slots__ = ("_identity", "ball", "digits")
+    __slots__ = ("_formula", "_size", "ball", "digits")
     ball: arb
     digits: int
-    _identity: int | None
+    _formula: Expr | Callable[[], Expr] | None
+    """What `as_atom` returns, or how to find it."""
+    _size: int
 
     def __init__(self, value: Any, digits: int = DEFAULT_DIGITS) -> None:
-        self.digits, self._identity = to_digits(digits), None
+        self.digits, self._formula, self._size = to_digits(digits), None, 1
         if isinstance(value, Real | arb):
             self.ball = value.ball if isinstance(value, Real) else value
-            return
-        try:
-            exact = to_value(value, "the value of a Real")
-        except InexactFloat:
-            if not isinstance(value, numbers.Real | sympy.Float):
-                raise
-            exact = to_value(sympy.Rational(sympy.sympify(value)), "the value of a Real")
-        self.ball = refine(lambda: exact, self.digits).ball
+        else:
+            given = value if isinstance(value, fmpq) else _expression(value)
+            exact = to_value(given, "the value of a Real")
+            self.ball = refine(lambda: exact, self.digits).ball
 
     @classmethod
     def from_ball(cls, ball: arb, digits: int = DEFAULT_DIGITS) -> Real:
+        """The number inside a python-flint ``arb``."""
         if not ball.is_finite():
             raise ValueError("the result has no finite enclosure: is a divisor zero?")
         real = object.__new__(cls)
-        real.ball, real.digits, real._identity = ball, digits, None
+        real.ball, real.digits, real._formula, real._size = ball, digits, None, 1
         return real
 
     @property
@@ -113,23 +153,27 @@ class Real:
 
     def _signs_against(self, other: Any) -> set[int]:
         """The signs that self − other could have."""
-        if other is self:
-            return {0}
         if isinstance(other, float | Expr) and sympy.sympify(other).is_infinite:
             return {-1 if other > 0 else 1}
         ball = Real(other, 2 * self.digits + 20).ball
         signs = {0} if self.ball.overlaps(ball) else set()
+        if signs and isinstance(other, Real) and self._is_same(other):
+            return signs
         signs |= set() if self.ball <= ball else {1}
         return signs | (set() if self.ball >= ball else {-1})
+
+    def _is_same(self, other: Real) -> bool:
+        known = self._formula is not None and other._formula is not None
+        return other is self or (known and self.as_atom() == other.as_atom())
 
     __add__ = __radd__ = _arithmetic(operator.add)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
     __sub__ = _arithmetic(operator.sub)
     __truediv__ = _arithmetic(operator.truediv)
-    __pow__ = _arithmetic(operator.pow)
-    __rsub__ = _arithmetic(lambda a, b: b - a)
-    __rtruediv__ = _arithmetic(lambda a, b: b / a)
-    __rpow__ = _arithmetic(lambda a, b: b**a)
+    __pow__ = _arithmetic(pow)
+    __rsub__ = _arithmetic(operator.sub, reflected=True)
+    __rtruediv__ = _arithmetic(operator.truediv, reflected=True)
+    __rpow__ = _arithmetic(pow, reflected=True)
     __lt__ = _comparison(operator.lt)
     __le__ = _comparison(operator.le)
     __gt__ = _comparison(operator.gt)
@@ -148,18 +192,21 @@ class Real:
             return Real.from_ball(function(self.ball), self.digits)
 
     def __neg__(self) -> Real:
-        return self._apply(operator.neg)
+        return self * -1
 
     def __abs__(self) -> Real:
         return self._apply(abs)
 
     def sqrt(self) -> Real:
+        """An enclosure of the square root."""
         return self._apply(arb.sqrt)
 
     def exp(self) -> Real:
+        """An enclosure of the exponential."""
         return self._apply(arb.exp)
 
     def log(self) -> Real:
+        """An enclosure of the natural logarithm."""
         return self._apply(arb.log)
 
     def __float__(self) -> float:
@@ -183,10 +230,9 @@ class Real:
             return format(shown if "/" in shown else Decimal(shown), specification)
         if "." not in specification:  # Six places, as for a float.
             specification = f"{specification[:-1]}.6{specification[-1]}"
-        low, high = (format(_decimal(end), specification) for end in (self.lower, self.upper))
-        if low != high:
+        if (formatted := format_ball(self.ball, specification)) is None:
             raise Undecided(f"{self} has too few certain digits for the format {specification!r}")
-        return low
+        return formatted
 
     def to_mpmath(self) -> Any:
         """The midpoint as an ``mpf``."""
@@ -204,25 +250,49 @@ class Real:
         return mpmath.libmp.from_man_exp(*_dyadic(self.ball.mid()))
 
     def as_atom(self) -> Expr:
-        """What stands for this number in exact formulas."""
-        if self.ball.is_exact():
-            return Enclosed(self.lower, self.upper, 0)
-        if self._identity is None:
-            self._identity = uuid.uuid4().int
-        return Enclosed(self.lower, self.upper, self._identity)
+        """What stands for this number in exact formulas.
 
-    # A Float would lose the bounds, and could be mistaken for a typed decimal.
-    _sympy_ = as_atom
+        That of 1 − r is 1 minus that of r, so the two add up to exactly 1.
+        """
+        if not isinstance(self._formula, Expr):
+            self._formula = self._formula() if self._formula else self._atom(uuid.uuid4().int)
+        return self._formula
+
+    def _atom(self, identity: int) -> Expr:
+        identity = 0 if self.ball.is_exact() else identity
+        return Enclosed(self.lower, self.upper, identity, self.digits)
+
+    def _sympy_(self) -> Expr:
+        """A Float would lose the bounds, and could be mistaken for a typed decimal."""
+        # SymPy's == converts its right side and compares forms, with no hook. It would call 1/3
+        # different from an enclosure of 1/3, so the comparison is made here, as if reflected.
+        for frame, _ in islice(traceback.walk_stack(sys._getframe(1)), 3):
+            if frame.f_code.co_name == "__eq__" and frame.f_locals.get("other") is self:
+                left = frame.f_locals.get("self")
+                if isinstance(left, Expr) and self.__eq__(left) is True:
+                    return left
+        return self.as_atom()
 
     def __reduce__(self) -> tuple[Any, ...]:
         middle, radius = _dyadic(self.ball.mid()), _dyadic(self.ball.rad())
-        return _restore, (middle, radius, self.digits, self._identity)
+        # Rational bounds of 10^−10^9 would not fit in memory, so that copy is a new unknown.
+        formula = self.as_atom() if abs(radius[1]) + abs(middle[1]) < 10**6 else None
+        return _restore, (middle, radius, self.digits, formula)
 
 
-def _restore(middle: _Dyadic, radius: _Dyadic, digits: int, identity: int | None) -> Real:
+def _restore(middle: _Dyadic, radius: _Dyadic, digits: int, formula: Expr | None) -> Real:
     real = Real.from_ball(arb(middle, radius), digits)
-    real._identity = identity
+    real._formula = formula
     return real
+
+
+def identify(real: Real, definition: Callable[[], Hashable]) -> None:
+    """Make a `Real` equal to any other with these bounds and this definition, as of a like fit."""
+
+    def atom() -> Expr:
+        return real._atom(int(hashlib.sha256(pickle.dumps(definition())).hexdigest()[:32], 16))
+
+    real._formula = atom
 
 
 def _dyadic(point: arb) -> _Dyadic:
@@ -234,11 +304,6 @@ def _exact(point: arb) -> fmpq:
     mantissa, exponent = _dyadic(point)
     require("This bound, as a rational,", "Use .log() or .to_mpmath()", bits=abs(exponent))
     return mantissa * fmpq(2) ** exponent
-
-
-def _decimal(dyadic: Expr) -> Decimal:
-    places = dyadic.q.bit_length() - 1
-    return Decimal(dyadic.p * 5**places).scaleb(-places, Context(MAX_PREC, Emin=MIN_EMIN))
 
 
 def to_operand(given: Any, name: str) -> Value:
@@ -256,54 +321,33 @@ def to_digits(given: Any) -> int:
     return digits
 
 
-def refine(compute: Callable[[], Operand], digits: int = DEFAULT_DIGITS) -> Real:
-    """Run `compute` at rising precision until its result has this many certain digits."""
-    return refine_all(lambda: [compute()], digits)[0]
+def refine(compute: Callable[[], Operand], digits: int = DEFAULT_DIGITS, **options: Any) -> Real:
+    """`refine_all` for one result."""
+    real: Real = refine_all(lambda: [compute()], digits, **options)[0]
+    return real
 
 
-def refine_all(compute: Callable[[], Sequence[Operand]], digits: int) -> list[Real]:
-    """As `refine`, for several results. It stops short only where the inputs are too wide."""
-    needed = bits_for(digits)
-    bits, tried_exactly = needed + 40, False
-    exact: Sequence[Operand] | None = None
-    previous: list[arb] = []
-    while True:
-        with working_precision(bits):
-            balls = [enclose(value) for value in exact or compute()]
-            open_places = [
-                place
-                for place, ball in enumerate(balls)
-                if ball.rel_accuracy_bits() < needed
-                and not (previous and _stalled(previous[place], ball))
-            ]
-        if not open_places:
-            return [Real.from_ball(ball, digits) for ball in balls]
-        accuracy = min(balls[place].rel_accuracy_bits() for place in open_places)
-        if accuracy <= 0 and bits > 4 * needed + 4000 and not tried_exactly:
-            # No precision shows that a difference is exactly zero, but exact arithmetic does.
-            tried_exactly = True
-            with contextlib.suppress(TooLarge), exactly():
-                exact = compute()
-        bits += needed - accuracy + 32 if accuracy > 0 else bits
-        require("Telling this result from zero", "Use the exact model", bits=50 * bits)
-        previous = balls
-
-
-def _stalled(before: arb, after: arb) -> bool:
-    """A radius that precision does not change comes from the inputs."""
-    finite = before.is_finite() and after.is_finite()
-    return finite and after.rad() * 2 > before.rad() and before.rad() * 2 > after.rad()
+def refine_all(compute: Callable[[], Sequence[Operand]], digits: int, **options: Any) -> list[Any]:
+    """The results of `certain_balls`, with its options, as `Real`s or SymPy's infinities."""
+    return [
+        Real.from_ball(ball, digits) if ball.is_finite() else sympy.sympify(float(ball))
+        for ball in certain_balls(compute, digits, **options)
+    ]
 
 
 def answer(compute: Callable[[], Operand], digits: int | None) -> Any:
     """What a user gets: a SymPy expression, or with `digits` a `Real`."""
-    return _as_exact_as_possible(compute()) if digits is None else refine(compute, digits)
+    return answers(lambda: [compute()], digits)[0]
 
 
 def answers(compute: Callable[[], Sequence[Operand]], digits: int | None) -> list[Any]:
-    if digits is None:
+    if digits is not None:
+        try:
+            return refine_all(compute, digits)
+        except NeedsValue:
+            pass  # At a symbolic n the answer is a formula, in which a `Real` keeps its bounds.
+    with exactly():
         return [_as_exact_as_possible(value) for value in compute()]
-    return refine_all(compute, digits)
 
 
 def _as_exact_as_possible(value: Operand) -> Any:
@@ -311,5 +355,5 @@ def _as_exact_as_possible(value: Operand) -> Any:
     if not (isinstance(value, Ratio) and any(factor.irrational for factor in value.powers)):
         return to_sympy(value)
     expression = to_sympy(cancel_factorials(value))
-    inexact = expression.has(Enclosed) and not expression.free_symbols
-    return refine(lambda: value) if inexact else expression
+    digits = None if expression.free_symbols else enclosed_digits(expression)
+    return refine(lambda: value, digits) if digits else expression

@@ -1,7 +1,10 @@
 """Correctly rounded decimals, for rationals and for balls."""
 
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+
 from flint import arb, fmpq, fmpz
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.precision import bits_for, working_precision
 
 # A decimal is (significand, exponent): the significand's first digit stands for 10**exponent.
@@ -36,6 +39,26 @@ def round_ball(ball: arb, digits: int) -> Rounded | None:
             if significand is None or abs(significand) < 10**digits:
                 return None if significand is None else (significand, exponent)
             exponent += 1
+
+
+def format_ball(ball: arb, specification: str) -> str | None:
+    """As `format` does for a Decimal, or None unless the whole ball gives one text."""
+    if ball.is_zero():
+        return format(0.0, specification)
+    mantissa, power = ball.mid().man_exp()
+    # Enough digits to hold a tie exactly, unless the exponent is so large that none can occur.
+    middle, radius, exponent = ball.mid_rad_10exp(mantissa.bit_length() + min(abs(power), 9999) + 9)
+    fixed = specification[-1] in "fF%"
+    if fixed:
+        require("This format", "Use the format 'e'", bits=4 * int(exponent))
+    unbounded = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    low, high = (
+        Decimal(str(middle + side)).scaleb(int(exponent), unbounded) for side in (-radius, radius)
+    )
+    # A ball around 0 may still be 0.000 on both sides, and then has no sign.
+    ends = (max(-low, high), Decimal(0)) if fixed and low <= 0 <= high else (low, high)
+    first, second = (format(end, specification) for end in ends)
+    return first if first == second else None
 
 
 def decimal_text(rounded: Rounded) -> str:

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq, fmpz, fmpz_mpoly
 
-from exchangeable.numbers.constants import enclose_constant
+from exchangeable.numbers.constants import ball_power, enclose_constant
 from exchangeable.numbers.factors import (
     Factor,
     Powers,
@@ -253,7 +253,7 @@ def enclose(value: Operand) -> arb:
         return arb(value)
     ball = arb(value.coefficient)
     for factor, exponent in value.powers.items():
-        ball *= enclose_constant(factor.expression) ** exponent
+        ball *= ball_power(enclose_constant(factor.expression), exponent)
     return ball
 
 

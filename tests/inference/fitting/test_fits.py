@@ -12,8 +12,8 @@ from mpmath import factorial as fac
 from mpmath import fprod, log, mpf, rf
 
 import exchangeable as ex
-from exchangeable.inference.fitting.roots import Imprecise, crossing, peaks
-from exchangeable.numbers.precision import working_precision
+from exchangeable.numbers.precision import Imprecise, working_precision
+from exchangeable.numbers.roots import crossing, peaks
 
 COUNTS = [60, 21, 9, 5, 4, 3, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1]
 OTHER = [35, 17, 6, 3, 2, 2, 2, *[1] * 19]

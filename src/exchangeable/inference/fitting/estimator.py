@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 from typing import Any
 
 import flint
 from flint import arb
 
-from exchangeable.inference.fitting.likelihoods.base import INFINITY, Likelihood, Maximum
-from exchangeable.inference.fitting.roots import Imprecise, crossing, is_positive
+from exchangeable.inference.fitting.likelihoods.base import Likelihood, Maximum
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.precision import Undecided, bits_for, working_precision
-from exchangeable.numbers.real import Real
-from exchangeable.numbers.symbols import oo
-
-_ATTEMPTS = 5
+from exchangeable.numbers.precision import Imprecise, working_precision
+from exchangeable.numbers.real import refine_all
+from exchangeable.numbers.roots import crossing, is_positive
 
 
 class Estimator:
@@ -33,32 +29,13 @@ class Estimator:
 
     def settle(self, compute: Callable[[], Sequence[arb]]) -> list[Any]:
         """The results as `Real`s with certain digits, or as `oo`."""
-        needed = bits_for(self.digits)
-        bits = needed + self.likelihood.guard_bits()
-        before: Sequence[arb] = ()
-        for _ in range(_ATTEMPTS):
-            if bits > 1000:
-                cheaper = "Ask for fewer digits, or check the size of the counts"
-                require("A fit at this precision", cheaper, steps=self.likelihood.steps(bits))
-            try:
-                with working_precision(bits):
-                    balls = compute()
-                if all(
-                    _is_settled(x, earlier, needed) for x, earlier in zip_longest(balls, before)
-                ):
-                    return [oo if x == INFINITY else Real.from_ball(x, self.digits) for x in balls]
-                before = balls
-            except Imprecise:
-                pass
-            bits *= 2
-        raise Undecided(
-            f"{bits // 2:,} bits do not settle this question about the likelihood, "
-            "which may be flat there. More digits= raise the precision that is tried"
-        )
+        return refine_all(compute, self.digits, guard=self.likelihood.guard_bits(), exact=False)
 
     def maximum(self) -> Maximum:
         """At the working precision."""
         if (bits := flint.ctx.prec) not in self._maxima:
+            cheaper = "Ask for fewer digits, or check the size of the counts"
+            require("A fit at this precision", cheaper, steps=self.likelihood.steps(bits))
             self._maxima[bits] = self.likelihood.maximum()
         return self._maxima[bits]
 
@@ -102,16 +79,3 @@ class Estimator:
             return margin if upper else -margin
 
         return allowed.value(crossing(inside, self.position(name)))
-
-
-def _is_settled(ball: arb, before: arb | None, needed: int) -> bool:
-    if not ball.is_finite():
-        return ball == INFINITY
-    if ball.rel_accuracy_bits() >= needed:
-        return True
-    if before is None or not before.is_finite():
-        return False
-    # More precision narrows neither a wide input, nor a ball around an exact 0 in relative terms.
-    return 2 * ball.rad() > before.rad() or (
-        before.contains(0) and abs(ball) < arb((1, -4 * needed))
-    )

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from flint import arb
 
 from exchangeable.inference.fitting.estimator import Estimator
-from exchangeable.inference.fitting.roots import crossing
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import Real
+from exchangeable.numbers.roots import crossing
 from exchangeable.numbers.rounding import certain_decimal
 from exchangeable.numbers.values import Value, enclose, is_zero
 

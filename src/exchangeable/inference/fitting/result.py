@@ -17,7 +17,7 @@ from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import free_symbols
 from exchangeable.numbers.inputs import to_integer, to_value
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import Real
+from exchangeable.numbers.real import Real, identify
 from exchangeable.numbers.rounding import certain_decimal
 from exchangeable.numbers.values import Value, enclose
 from exchangeable.partitions.abundances import Abundances
@@ -48,7 +48,10 @@ class Fit:
             if name not in self._likelihood.ranges:
                 raise AttributeError(self._no_such_parameter(name))
             estimator = self._estimator
-            self._estimates[name] = estimator.settle(lambda: [estimator.estimate(name)])[0]
+            [found] = estimator.settle(lambda: [estimator.estimate(name)])
+            if isinstance(found, Real):
+                identify(found, lambda: (self.family, name, self._likelihood.statistics()))
+            self._estimates[name] = found
         return self._estimates[name]
 
     def _at_maximum(self, compute: Callable[[Point], arb]) -> Real:

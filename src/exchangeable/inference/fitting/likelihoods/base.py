@@ -8,29 +8,12 @@ from flint import arb
 
 from exchangeable.inference.samples import Sample
 from exchangeable.numbers.printing import brief
+from exchangeable.numbers.roots import Range
 
 Point: TypeAlias = tuple[arb, ...]
 """Parameter values, in whichever coordinates the family computes best."""
 
-INFINITY = arb.pos_inf()
-
-
-class Range(NamedTuple):
-    """An open interval, stretched over the whole real line so that no search meets an end."""
-
-    low: arb
-    high: arb = INFINITY
-
-    def value(self, position: arb) -> arb:
-        if self.high.is_finite():
-            return self.low + (self.high - self.low) / (1 + (-position).exp())
-        return self.low + position.exp()
-
-    def position(self, value: arb) -> arb:
-        above = (value - self.low).log()
-        return above - (self.high - value).log() if self.high.is_finite() else above
-
-
+Ranges: TypeAlias = dict[str, Range]
 POSITIVE, UNIT, ABOVE_MINUS_ONE = Range(arb(0)), Range(arb(0), arb(1)), Range(arb(-1))
 
 
@@ -44,10 +27,10 @@ class Maximum(NamedTuple):
 
 
 class Likelihood(ABC):
-    """Every method computes at the working precision, and may raise `roots.Imprecise`."""
+    """Every method computes at the working precision, and may raise `Imprecise`."""
 
     family: ClassVar[str]
-    ranges: ClassVar[dict[str, Range]]
+    ranges: ClassVar[Ranges]
     """The parameters, in the order of the model's constructor."""
     extends: ClassVar[tuple[type["Likelihood"], str] | None] = None
     """The family that this one becomes when the named parameter is 0."""

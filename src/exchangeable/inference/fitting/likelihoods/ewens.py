@@ -9,12 +9,11 @@ from typing import Any, ClassVar
 from flint import arb
 
 from exchangeable.inference.fitting.likelihoods.base import (
-    INFINITY,
     POSITIVE,
     Likelihood,
     Maximum,
     Point,
-    Range,
+    Ranges,
 )
 from exchangeable.inference.fitting.likelihoods.blocks import (
     Blocks,
@@ -23,13 +22,13 @@ from exchangeable.inference.fitting.likelihoods.blocks import (
     log_rising,
     reciprocals,
 )
-from exchangeable.inference.fitting.roots import crossing
 from exchangeable.inference.samples import Earlier, Sample
+from exchangeable.numbers.roots import INFINITY, crossing
 
 
 class EwensLikelihood(Likelihood):
     family = "Ewens"
-    ranges: ClassVar[dict[str, Range]] = {"theta": POSITIVE}
+    ranges: ClassVar[Ranges] = {"theta": POSITIVE}
 
     def __init__(self, sample: Sample, earlier: Earlier | None = None) -> None:
         super().__init__(sample)

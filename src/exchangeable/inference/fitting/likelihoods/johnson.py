@@ -9,12 +9,11 @@ from typing import Any, ClassVar
 from flint import arb, fmpq
 
 from exchangeable.inference.fitting.likelihoods.base import (
-    INFINITY,
     POSITIVE,
     Likelihood,
     Maximum,
     Point,
-    Range,
+    Ranges,
 )
 from exchangeable.inference.fitting.likelihoods.blocks import (
     Blocks,
@@ -24,8 +23,8 @@ from exchangeable.inference.fitting.likelihoods.blocks import (
     log_rising,
     reciprocals,
 )
-from exchangeable.inference.fitting.roots import crossing
 from exchangeable.inference.samples import Sample
+from exchangeable.numbers.roots import INFINITY, crossing
 from exchangeable.numbers.special import binomial, power
 from exchangeable.numbers.symbols import oo
 from exchangeable.numbers.values import enclose
@@ -33,7 +32,7 @@ from exchangeable.numbers.values import enclose
 
 class JohnsonLikelihood(Likelihood):
     family = "Johnson"
-    ranges: ClassVar[dict[str, Range]] = {"alpha": POSITIVE}
+    ranges: ClassVar[Ranges] = {"alpha": POSITIVE}
 
     def __init__(self, sample: Sample, t: int) -> None:
         super().__init__(sample)

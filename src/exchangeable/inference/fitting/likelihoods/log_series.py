@@ -5,7 +5,6 @@ Then E a_r = c (1 + ν)_{r − 1} η^r/r! and E k = c (e^{νL} − 1)/ν. For fi
 strictly concave in (log θ, log η), so its one stationary point is the global maximum.
 """
 
-import math
 from collections.abc import Callable, Hashable
 from typing import Any, ClassVar
 
@@ -14,18 +13,17 @@ from flint import arb, arb_mat
 
 from exchangeable.inference.fisher import LogSeries
 from exchangeable.inference.fitting.likelihoods.base import (
-    INFINITY,
     POSITIVE,
     UNIT,
     Likelihood,
     Maximum,
     Point,
-    Range,
+    Ranges,
 )
 from exchangeable.inference.fitting.likelihoods.blocks import Blocks, log_factorial, log_rising
-from exchangeable.inference.fitting.roots import crossing
 from exchangeable.inference.transcendental import exprel
-from exchangeable.numbers.precision import working_precision
+from exchangeable.numbers.precision import Imprecise, working_precision
+from exchangeable.numbers.roots import INFINITY, crossing
 
 _NOUGHT = arb(0)
 _MOST_NINES = 10**6
@@ -34,10 +32,10 @@ _MOST_NINES = 10**6
 
 class LogSeriesLikelihood(Likelihood):
     family = "Log-series"
-    ranges: ClassVar[dict[str, Range]] = {"theta": POSITIVE, "eta": UNIT}
+    ranges: ClassVar[Ranges] = {"theta": POSITIVE, "eta": UNIT}
 
     def guard_bits(self) -> int:
-        return 20
+        return 20 + 2 * (self.n // (self.n - self.k + 1)).bit_length()
 
     def steps(self, bits: int) -> int:
         return bits**2 // 1000
@@ -51,8 +49,11 @@ class LogSeriesLikelihood(Likelihood):
     def maximum(self) -> Maximum:
         if self.k == self.n:
             return Maximum((INFINITY, _NOUGHT, _NOUGHT), "k = n")
-        if (depth := _depth_by_newton(self.n, self.k)) is None:
-            return Maximum(self._at_nu(_NOUGHT))
+        # Fisher's equation e^L − 1 = Ln/k, solved by the lower branch of Lambert's W.
+        share = arb(self.k) / self.n
+        depth = -(-share * (-share).exp()).lambertw(-1) - share
+        if not depth > 0:
+            raise Imprecise
         return Maximum((self.k / depth, depth, _NOUGHT))
 
     def _at_nu(self, nu: arb) -> Point:
@@ -152,25 +153,3 @@ class LogSeriesLikelihood(Likelihood):
 
 def _log_eta(depth: arb) -> arb:
     return (-(-depth).exp()).log1p() if depth > 1 else (-(-depth).expm1()).log()
-
-
-def _depth_by_newton(n: int, k: int) -> arb | None:
-    """The root of e^L − 1 = Ln/k: Newton in floats, then interval Newton, which proves it.
-
-    None where floats cannot get close enough to start from.
-    """
-    if n > 1e100 or (mean := n / k) < 1.01:
-        return None
-    depth, step = 2 * math.log(mean), 1.0
-    while abs(step) > 1e-9 * depth:
-        step = (depth - math.log1p(mean * depth)) / (1 - mean / (1 + mean * depth))
-        depth -= step
-    ball, exact_mean, wanted = arb(depth, 1e-12 * depth), arb(n) / k, flint.ctx.prec - 16
-    while True:
-        middle = ball.mid()
-        inner = middle - (middle.expm1() - exact_mean * middle) / (ball.exp() - exact_mean)
-        if not ball.contains_interior(inner):
-            return None
-        if inner.rel_accuracy_bits() >= wanted:
-            return inner
-        ball = inner

@@ -12,17 +12,16 @@ from flint import arb
 from exchangeable.inference.fisher import NegativeBinomialSeries
 from exchangeable.inference.fitting.likelihoods.base import (
     ABOVE_MINUS_ONE,
-    INFINITY,
     UNIT,
     Maximum,
     Point,
-    Range,
+    Ranges,
 )
 from exchangeable.inference.fitting.likelihoods.blocks import Blocks, log_factorial
 from exchangeable.inference.fitting.likelihoods.log_series import LogSeriesLikelihood
-from exchangeable.inference.fitting.roots import crossing, is_positive, peaks
 from exchangeable.inference.samples import Sample
 from exchangeable.inference.transcendental import exprel
+from exchangeable.numbers.roots import INFINITY, crossing, is_positive, peaks
 from exchangeable.numbers.symbols import oo
 
 _GRID = (-4, -2, -1, 0, 1, 2, 4, 6)
@@ -31,7 +30,7 @@ _GRID = (-4, -2, -1, 0, 1, 2, 4, 6)
 
 class NegativeBinomialLikelihood(LogSeriesLikelihood):
     family = "Negative binomial series"
-    ranges: ClassVar[dict[str, Range]] = LogSeriesLikelihood.ranges | {"nu": ABOVE_MINUS_ONE}
+    ranges: ClassVar[Ranges] = LogSeriesLikelihood.ranges | {"nu": ABOVE_MINUS_ONE}
     extends = (LogSeriesLikelihood, "nu")
 
     def __init__(self, sample: Sample) -> None:

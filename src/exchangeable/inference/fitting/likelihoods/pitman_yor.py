@@ -16,7 +16,7 @@ from exchangeable.inference.fitting.likelihoods.base import (
     Likelihood,
     Maximum,
     Point,
-    Range,
+    Ranges,
 )
 from exchangeable.inference.fitting.likelihoods.blocks import (
     Blocks,
@@ -27,8 +27,8 @@ from exchangeable.inference.fitting.likelihoods.blocks import (
     reciprocals,
 )
 from exchangeable.inference.fitting.likelihoods.ewens import EwensLikelihood
-from exchangeable.inference.fitting.roots import crossing, is_positive, peaks
 from exchangeable.inference.samples import Sample
+from exchangeable.numbers.roots import Range, crossing, is_positive, peaks
 
 _GRID = range(-4, 5, 2)
 _MOST_CELLS = 1000
@@ -36,7 +36,7 @@ _MOST_CELLS = 1000
 
 class PitmanYorLikelihood(Likelihood):
     family = "Pitman–Yor"
-    ranges: ClassVar[dict[str, Range]] = {"theta": ABOVE_MINUS_ONE, "sigma": UNIT}
+    ranges: ClassVar[Ranges] = {"theta": ABOVE_MINUS_ONE, "sigma": UNIT}
     extends = (EwensLikelihood, "sigma")
 
     def __init__(self, sample: Sample) -> None:

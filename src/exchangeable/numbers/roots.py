@@ -2,23 +2,40 @@
 
 No search has a fixed end. A result is the hull of two points at which the signs are certain, so it
 also encloses the root for every value of a parameter that the function holds as a ball.
+Searches run at the working precision, under `real.refine`, which answers `Imprecise` with more.
 """
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 import flint
 from flint import arb
+
+from exchangeable.numbers.precision import Imprecise
 
 Function = Callable[[arb], arb]
 _Probe = tuple[arb, arb]
 """An exact point, and the function's value there."""
 
+INFINITY = arb.pos_inf()
 _MOST_STEPS = 200
 
 
-class Imprecise(ArithmeticError):
-    """The working precision is too low to settle a sign."""
+class Range(NamedTuple):
+    """An interval above `low`, stretched over the whole line so that no search meets an end."""
+
+    low: arb
+    high: arb = INFINITY
+
+    def value(self, position: arb) -> arb:
+        if self.high.is_finite():
+            return self.low + (self.high - self.low) / (1 + (-position).exp())
+        return self.low + position.exp()
+
+    def position(self, value: arb) -> arb:
+        above = (value - self.low).log()
+        return above - (self.high - value).log() if self.high.is_finite() else above
 
 
 def is_positive(ball: arb) -> bool:
