@@ -55,6 +55,14 @@ def to_sample(data: Any, n: Any = None, k: Any = None, *, fewest_species: int = 
     return sample
 
 
+def nonempty(data: Any) -> Abundances:
+    """The abundances of data that must hold at least one observation."""
+    observed = Abundances.from_counts(data)
+    if not observed.n:
+        raise ValueError(f"data must have a positive count, got {brief(data)}")
+    return observed
+
+
 def from_counts(data: Any) -> Sample:
     abundances = Abundances.from_counts(data)
     return Sample(abundances.n, abundances.k, abundances)

@@ -1,8 +1,10 @@
 """Users' values, checked at the door and made exact."""
 
+import math
 import numbers
 import operator
 from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +14,7 @@ from sympy import Expr
 
 from exchangeable.numbers.budget import TooLarge
 from exchangeable.numbers.expressions import from_sympy
+from exchangeable.numbers.floats import floats_accepted
 from exchangeable.numbers.parsing import exact_decimal, parse
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.values import Value
@@ -49,10 +52,15 @@ def to_value(given: Any, name: str) -> Value:
     """A user's value as formulas compute on it."""
     if isinstance(given, fmpq):
         return given
-    return _known_value(given, name) if isinstance(given, Expr) else _value(given, name)
+    if type(given) in (int, Fraction):
+        return fmpq(given.numerator, given.denominator)
+    accepted = floats_accepted()
+    if accepted and type(given) is float and math.isfinite(given):
+        return fmpq(*given.as_integer_ratio())
+    return (_known_value if isinstance(given, Expr) else _value)(given, name, accepted)
 
 
-def _value(given: Any, name: str) -> Value:
+def _value(given: Any, name: str, _cache_key: bool) -> Value:
     try:
         return from_sympy(to_expression(given, name))
     except ZeroDivisionError:
@@ -92,9 +100,12 @@ def _typed_decimal(number: Any, name: str) -> Expr:
     # NumPy's short floats cannot hold twelve digits, so 0.33333334 was not typed.
     most = {2: 3, 4: 6}.get(getattr(number, "itemsize", 8), _TYPED_DIGITS)
     if len("".join(map(str, decimal.as_tuple().digits)).rstrip("0")) > most:
+        if floats_accepted():
+            return sympy.Rational(sympy.sympify(number))
         raise InexactFloat(
             f"{name} has the float {shown}, which is not a short decimal. Write it exactly, "
-            f"as in '1/3' or Fraction(1, 3), or ask for an enclosure with ex.Real({shown})"
+            "as in '1/3' or Fraction(1, 3). To check floating-point code, pass rtol=1e-9 to "
+            f"verify, verify_equal or assert_stationary. As a parameter, use ex.Real({shown})"
         )
     return exact_decimal(decimal)
 

@@ -24,6 +24,7 @@ from exchangeable.numbers.budget import require
 from exchangeable.numbers.cancellation import cancel_factorials
 from exchangeable.numbers.constants import Enclosed, NeedsValue, ball_power, enclosed_digits
 from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.floats import note_float
 from exchangeable.numbers.inputs import InexactFloat, to_expression, to_integer, to_value
 from exchangeable.numbers.precision import (
     Undecided,
@@ -57,6 +58,7 @@ def _arithmetic(
         digits = max(self.digits, real.digits)
         with working_precision(bits_for(digits) + 32):
             found = Real.from_ball(apply(self.ball, real.ball), digits)
+        found._from_float = self._from_float or real._from_float
         if (size := self._size + real._size) <= _LONGEST_FORMULA and operation is not pow:
             found._size, found._formula = size, lambda: apply(self.as_atom(), _expression(other))
         return found
@@ -64,14 +66,21 @@ def _arithmetic(
     return method
 
 
+def _is_computed(number: Any) -> bool:
+    """Whether it is a float that is not a short decimal."""
+    if isinstance(number, numbers.Real | sympy.Float) and not isinstance(number, numbers.Rational):
+        try:
+            to_expression(number, "the value of a Real")
+        except InexactFloat:
+            return True
+    return False
+
+
 def _expression(number: Any) -> Expr:
-    """A float that is not a short decimal is taken at its binary value."""
-    try:
-        return to_expression(number, "the value of a Real")
-    except InexactFloat:
-        if not isinstance(number, numbers.Real | sympy.Float):
-            raise
+    if _is_computed(number):
+        note_float()
         return sympy.Rational(sympy.sympify(number))
+    return to_expression(number, "the value of a Real")
 
 
 def _comparison(holds: Callable[[int, int], bool]) -> Callable[[Real, Any], bool]:
@@ -112,15 +121,18 @@ class Real:
         (1.414213562, '1.414', True, True)
     """
 
-    __slots__ = ("_formula", "_size", "ball", "digits")
+    __slots__ = ("_formula", "_from_float", "_size", "ball", "digits")
     ball: arb
     digits: int
     _formula: Expr | Callable[[], Expr] | None
     """What `as_atom` returns, or how to find it."""
+    _from_float: bool
+    """Whether it carries the rounding error of a computed float, which checks must know."""
     _size: int
 
     def __init__(self, value: Any, digits: int = DEFAULT_DIGITS) -> None:
         self.digits, self._formula, self._size = to_digits(digits), None, 1
+        self._from_float = value._from_float if isinstance(value, Real) else _is_computed(value)
         if isinstance(value, Real | arb):
             self.ball = value.ball if isinstance(value, Real) else value
         else:
@@ -135,6 +147,7 @@ class Real:
             raise ValueError("the result has no finite enclosure: is a divisor zero?")
         real = object.__new__(cls)
         real.ball, real.digits, real._formula, real._size = ball, digits, None, 1
+        real._from_float = False
         return real
 
     @property
@@ -189,7 +202,9 @@ class Real:
 
     def _apply(self, function: Callable[[arb], arb]) -> Real:
         with working_precision(bits_for(self.digits) + 32):
-            return Real.from_ball(function(self.ball), self.digits)
+            found = Real.from_ball(function(self.ball), self.digits)
+        found._from_float = self._from_float
+        return found
 
     def __neg__(self) -> Real:
         return self * -1
@@ -254,6 +269,8 @@ class Real:
 
         That of 1 − r is 1 minus that of r, so the two add up to exactly 1.
         """
+        if self._from_float:
+            note_float()
         if not isinstance(self._formula, Expr):
             self._formula = self._formula() if self._formula else self._atom(uuid.uuid4().int)
         return self._formula
@@ -309,6 +326,8 @@ def _exact(point: arb) -> fmpq:
 def to_operand(given: Any, name: str) -> Value:
     """What a user's function returned. A truth value counts as 0 or 1, and a `Real` is a ball."""
     if isinstance(given, Real):
+        if given._from_float:
+            note_float()
         return given.ball
     if type(given) is int or type(given).__name__ in ("bool", "BooleanTrue", "BooleanFalse"):
         return fmpq(given if type(given) is int else int(bool(given)))

@@ -67,7 +67,9 @@ def crossing(function: Function, start: arb | int = 0) -> arb:
     raise Imprecise
 
 
-def peaks(slope: Function, grid: Iterable[int], *, rising: bool, falling: bool) -> list[arb]:
+def peaks(
+    slope: Function, grid: Iterable[int], *, rising: bool = False, falling: bool = False
+) -> list[arb]:
     """The local maxima that show on a grid, or lie beyond its ends.
 
     `rising` and `falling` say what the function is known to do at −∞ and at +∞.

@@ -2,6 +2,7 @@
 
 import pickle
 from collections import Counter
+from fractions import Fraction
 
 import mpmath
 import numpy as np
@@ -395,3 +396,16 @@ def test_searches_have_no_end_and_admit_failure():
         for hopeless in (lambda x: arb(1), lambda x: arb(0, 1), lambda x: x * x):
             with pytest.raises(Imprecise):
                 crossing(hopeless)
+
+
+def test_an_interval_from_an_estimate_near_zero():
+    fit = ex.fit_negative_binomial([5, 4, 1], digits=3)
+    low, high = fit.interval("theta")
+    assert fit.theta < Fraction(1, 10**800) and low == 0 and 4 < high < 7
+    assert float(fit.likelihood_ratio_test(high).p_value) == pytest.approx(0.05)
+
+
+def test_fits_of_the_same_data_are_equal():
+    first, second = (ex.fit_pitman_yor([9, 3, 1, 1, 1, 1]) for _ in range(2))
+    assert first.theta == second.theta and first.model == second.model
+    assert first.model != ex.fit_pitman_yor([9, 4, 1, 1, 1, 1]).model

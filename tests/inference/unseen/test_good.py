@@ -1,6 +1,6 @@
 import pickle
 from fractions import Fraction
-from itertools import count
+from itertools import pairwise
 from math import comb
 
 import numpy as np
@@ -69,10 +69,11 @@ def test_goods_identity_needs_a_count_that_can_occur():
         ex.good_identity([3, 1], 1, 4)
 
 
-@pytest.mark.parametrize("effort", [0, Fraction(1, 3), 1])
-def test_up_to_effort_one_it_is_the_series(effort):
-    assert ex.good_toulmin(DATA, effort) == -sum((-effort) ** c for c in DATA.counts)
-    assert ex.good_toulmin(DATA, theta).subs(theta, effort) == ex.good_toulmin(DATA, effort)
+@pytest.mark.parametrize("effort", [0, Fraction(1, 3), 1, 2])
+def test_without_smoothing_it_is_the_series(effort):
+    series = -sum((-effort) ** c for c in DATA.counts)
+    assert ex.good_toulmin(DATA, effort, smooth=False) == series
+    assert ex.good_toulmin(DATA, theta, smooth=False).subs(theta, effort) == series
 
 
 def efron_thisted(data, t, terms):
@@ -81,13 +82,13 @@ def efron_thisted(data, t, terms):
     return -sum((-t) ** r * a * sum(chances[r:]) for r, a in data.items())
 
 
-@pytest.mark.parametrize("effort", [Fraction(101, 100), 2, 5])
-def test_beyond_effort_one_it_is_smoothed(effort):
-    terms = next(j for j in count() if 4**j * (effort - 1) >= DATA.n * effort**2)
-    assert ex.good_toulmin(DATA, effort) == efron_thisted(DATA, effort, terms)
-    assert efron_thisted(DATA, effort, terms) in ex.good_toulmin(DATA, effort, digits=20)
-    assert ex.good_toulmin(DATA, effort, terms=3) == efron_thisted(DATA, effort, 3)
-    assert ex.good_toulmin(DATA, effort, smooth=False) == -sum((-effort) ** c for c in DATA.counts)
+@pytest.mark.parametrize("effort", [Fraction(1, 2), 1, Fraction(101, 100), 5])
+def test_the_default_is_one_transform_at_every_effort(effort):
+    expected = efron_thisted(DATA, effort, 4)
+    assert ex.good_toulmin(DATA, effort) == expected
+    assert ex.good_toulmin(DATA, theta).subs(theta, effort) == expected
+    assert expected in ex.good_toulmin(DATA, effort, digits=20)
+    assert ex.good_toulmin(DATA, effort, terms=9) == efron_thisted(DATA, effort, 9)
 
 
 def test_the_transform_sums_a_divergent_log_series():
@@ -103,23 +104,27 @@ def test_efforts_that_are_not_rational():
     assert ex.good_toulmin(DATA, theta, terms=4).subs(theta, 2) == efron_thisted(DATA, 2, 4)
 
 
-@pytest.mark.filterwarnings("error")
-def test_an_impossible_value_gives_way_to_the_longest_possible_transform():
-    sparse = [12, 10, 8, 5, 3, 2, 1]
-    assert ex.good_toulmin(sparse, smooth=False) == -1
-    # At least 1, 2 and 3 of four fair trials succeed with chances 15/16, 11/16 and 5/16.
-    assert ex.good_toulmin(sparse) == ex.good_toulmin(sparse, smooth=True) == Fraction(9, 16)
-    assert Fraction(9, 16) in ex.good_toulmin(sparse, digits=10)
-    assert ex.good_toulmin([40, 42]) == 0
-    assert ex.good_toulmin([2, 2, 2, 1], 3, smooth=True) < 0
-    assert ex.good_toulmin([2, 2, 2, 1], 3) == Fraction(3, 4)
+def test_common_species_play_no_part():
+    common = [1001, 2003, 3005, 777]
+    assert ex.good_toulmin(common) == 0 and ex.good_toulmin(common, smooth=False) == 4
+    assert ex.good_toulmin([*DATA.counts, *common, 10**12], 3) == ex.good_toulmin(DATA, 3)
 
 
-@pytest.mark.parametrize("effort", [Fraction(1, 2), 1, Fraction(11, 10), 4, 100])
-def test_the_default_is_possible_for_every_small_sample(effort):
-    for n in range(1, 10):
-        for data in ex.integer_partitions(n):
-            assert 0 <= ex.good_toulmin(data, effort) <= effort * n
+def test_the_default_rises_ever_more_slowly():
+    random = np.random.default_rng(1)
+    samples = [data for n in range(1, 9) for data in ex.integer_partitions(n)]
+    samples += [random.poisson(random.gamma(0.5, 4, 10**size)) for size in (2, 3, 4) * 10]
+    efforts = [0, *(Fraction(3, 2) ** power for power in range(-6, 16))]
+    for data in map(ex.Abundances.from_counts, samples):
+        curve = [(t, ex.good_toulmin(data, t)) for t in efforts]
+        slopes = [(y - x) / (t - s) for (s, x), (t, y) in pairwise(curve)]
+        assert all(a >= b >= 0 for a, b in pairwise([data[1], *slopes]))
+
+
+def test_a_transform_that_falls_gives_way_to_a_shorter():
+    data = ex.Abundances({1: 2, 2: 9})
+    assert ex.good_toulmin(data, 3, terms=2) < 0
+    assert ex.good_toulmin(data, 3) == efron_thisted(data, 3, 1) == Fraction(3, 2)
 
 
 def test_the_series_is_unbiased_for_a_poisson_species():
@@ -129,10 +134,10 @@ def test_the_series_is_unbiased_for_a_poisson_species():
 
 
 def test_a_huge_count():
-    assert ex.good_toulmin([10**12 + 1, 1]) == 2
-    assert float(ex.good_toulmin([10**12, 1], 0.5, digits=10)) == 0.5
+    assert ex.good_toulmin([10**12 + 1, 1], smooth=False) == 2
+    assert float(ex.good_toulmin([10**12, 1], 0.5, smooth=False, digits=10)) == 0.5
     with pytest.raises(ex.TooLarge, match="digits="):
-        ex.good_toulmin([10**12, 1], 0.5)
+        ex.good_toulmin([10**12, 1], 0.5, smooth=False)
     with pytest.raises(ex.TooLarge, match="fewer terms"):
         ex.good_toulmin(DATA, 2, terms=10**11)
 
@@ -141,7 +146,7 @@ def test_a_huge_count():
     ("options", "named"),
     [
         ({"effort": -1}, "effort"),
-        ({"smooth": True, "effort": theta}, "terms"),
+        ({"terms": 0}, "terms"),
         ({"smooth": False, "terms": 3}, "smooth"),
         ({"effort": theta, "digits": 5}, "digits"),
     ],

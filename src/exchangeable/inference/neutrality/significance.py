@@ -18,8 +18,7 @@ from exchangeable.inference.neutrality.exact import (
 from exchangeable.inference.neutrality.sampling import USUAL_DRAWS, sampler_for
 from exchangeable.inference.neutrality.simulation import compare_draws
 from exchangeable.inference.neutrality.statistics import Evenness, Mismatches, Product
-from exchangeable.inference.samples import to_sample
-from exchangeable.inference.unseen.good import nonempty
+from exchangeable.inference.samples import nonempty, to_sample
 from exchangeable.models.ewens import Ewens
 from exchangeable.numbers.budget import TooLarge, limits, require
 from exchangeable.numbers.expressions import to_sympy

@@ -1,28 +1,25 @@
 """Good's estimates of what has not been seen: Turing's, his identity, and his with Toulmin."""
 
+from functools import lru_cache
 from typing import Any
 
-import sympy
-from flint import fmpq
+from flint import fmpq, fmpz_poly
 from sympy import Expr
 
+from exchangeable.inference.samples import nonempty
 from exchangeable.inference.unseen.smoothing import SimpleGoodTuring, smoothed
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import free_symbols, to_sympy
-from exchangeable.numbers.inputs import to_count, to_expression, to_integer, to_value
+from exchangeable.numbers.inputs import to_count, to_integer, to_value
+from exchangeable.numbers.precision import working_precision
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answer, to_digits
+from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import power
-from exchangeable.numbers.values import ONE, Value, as_value, bit_size, is_zero, total, working
-from exchangeable.partitions.abundances import Abundances, Pairs
+from exchangeable.numbers.values import Value, bit_size, is_zero, total, working
+from exchangeable.partitions.abundances import Pairs
 
-
-def nonempty(data: Any) -> Abundances:
-    """The abundances of data that must hold at least one observation."""
-    observed = Abundances.from_counts(data)
-    if not observed.n:
-        raise ValueError(f"data must have a positive count, got {brief(data)}")
-    return observed
+_ONE_PLUS_T = fmpz_poly([1, 1])
 
 
 def good_turing(data: Any, r: int = 0) -> Expr:
@@ -74,107 +71,104 @@ def good_toulmin(
     data: Any,
     effort: Any = 1,
     *,
-    smooth: bool | None = None,
+    smooth: bool = True,
     terms: int | None = None,
     digits: int | None = None,
 ) -> Any:
-    """The estimated number of new species in effort × n more observations.
+    r"""The estimated number of new species in effort × n more observations.
 
-    Up to effort t = 1 it is the series a_1 t − a_2 t² + a_3 t³ − ..., which is unbiased. Beyond,
-    that series diverges, and the default is its Euler transform (Efron and Thisted). Where sparse
-    data put the result outside 0 to t × n, the default is the longest transform that lies inside.
-    With `smooth` or `terms` the formula's value is left as it is.
+    It is Good and Toulmin's (1956) series in the effort t, with Efron and Thisted's (1976) weights:
 
-    smooth
-        True or False chooses the transform or the series at any effort.
-    terms
-        The length of the transform. By default ⌈½ log₂(n t²/(t − 1))⌉, with t = 2 in place
-        of an effort up to 1.
-    digits
-        Answer with an enclosure, where the exact value is too long.
+    $$\sum_{r=1}^{L} (-1)^{r+1} a_r t^r \, P\{\mathrm{Binomial}(L, 1/(1 + t)) \ge r\}.$$
+
+    The length L depends on the rare species alone, and is such that the curve rises and is concave.
+
+    Args:
+        data: Counts or `Abundances`.
+        effort: A number or a symbol.
+        smooth: False gives the series without weights, in which every species counts.
+        terms: Another length L. The curve may then fall.
+        digits: Answer with a `Real`, where the exact value is too long.
+
+    Examples:
+        >>> data = ex.Abundances({1: 60, 2: 25, 3: 14, 4: 9, 15: 1})
+        >>> ex.good_toulmin(data), ex.good_toulmin(data, smooth=False)
+        (343/8, 41)
     """
-    observed, given = nonempty(data), to_expression(effort, "effort")
-    t = to_value(given, "effort")
-    if given.is_negative:
+    pairs, t = nonempty(data).items(), to_value(effort, "effort")
+    if negative(t):
         raise ValueError(f"effort cannot be negative, got {brief(effort)}")
+    if smooth not in (True, False):
+        raise TypeError(f"smooth must be True or False, got {brief(smooth)}")
     if isinstance(effort, Real) and digits is None:
         digits = effort.digits
     if digits is not None:
         digits = to_digits(digits)
         if free_symbols(t):
             raise ValueError(f"digits needs a number for the effort, got {brief(effort)}")
+    if not smooth:
+        if terms is not None:
+            raise ValueError(f"terms={brief(terms)} asks for smoothing: leave out smooth=False")
+        _require_series(pairs[-1][0], t, digits)
+        return answer(lambda: total((a if r % 2 else -a) * power(t, r) for r, a in pairs), digits)
+    length = default_length(pairs) if terms is None else to_integer(terms, "terms", least=1)
+    _require_transform(length, t)
+    numerator = _numerator(pairs, length).coeffs()
 
-    def estimate(length: int | None) -> Any:
-        if length is None:
-            _require_series(observed.items(), t, digits)
-            return answer(lambda: _series(observed.items(), t), digits)
-        steps = length**2 * bit_size(t) * (1 if isinstance(t, fmpq) else 1000) // 20
-        require("This transform", "Use fewer terms", steps=steps)
-        return answer(lambda: _euler_transform(observed, t, length), digits)
+    def transform() -> Value:
+        x = working(t)
+        return total(c * x**j for j, c in enumerate(numerator)) / (1 + x) ** length
 
-    length = _transform_length(observed.n, given, smooth, terms)
-    found = estimate(length)
-    if smooth is not None or terms is not None or free_symbols(t):
-        return found
-    # One term gives a_1 t/(1 + t), which is always possible.
-    for shorter in range(length - 1 if length else usual_length(observed.n, 2), 0, -1):
-        ball = Real(found).ball
-        if not (ball < 0 or ball > Real(given * observed.n).ball):
-            break
-        found = estimate(shorter)
-    return found
+    return answer(transform, digits)
+
+
+def _numerator(pairs: Pairs, length: int) -> fmpz_poly:
+    """The transform is N(t)/(1 + t)^L, where N is the series times (1 + t)^L, cut at degree L."""
+    series = fmpz_poly()
+    for r, a in pairs[:length]:
+        if r <= length:
+            series[r] = a if r % 2 else -a
+    return series.mul_low(_ONE_PLUS_T**length, length + 1)
+
+
+def default_length(pairs: Pairs) -> int:
+    """The longest transform that is concave for all t > 0, as the expected curve is.
+
+    Being bounded, it then never falls. Orlitsky, Suresh and Wu (2016) balance bias and variance at
+    ½ log₂(n t²/(t − 1)) terms. The search starts there at t = 2, with a_1 for n, so that common
+    species play no part. One term, a_1 t/(1 + t), is always concave.
+    """
+    singletons = pairs[0][1] if pairs[0][0] == 1 else 1
+    longest = ((4 * singletons - 1).bit_length() + 1) // 2
+    require("Choosing the transform", "Give terms=", steps=longest**4 // 10)
+    return next(x for x in range(longest, 0, -1) if _is_concave(pairs[:x], x))
+
+
+@lru_cache(maxsize=64)
+def _is_concave(pairs: Pairs, length: int) -> bool:
+    bend = _numerator(pairs, length)
+    for exponent in (length, length + 1):
+        bend = bend.derivative() * _ONE_PLUS_T - exponent * bend
+    if bend.leading_coefficient() > 0:
+        return False
+    with working_precision(30):
+        roots: Any = bend.complex_roots() if any(c > 0 for c in bend.coeffs()) else ()
+    return not any(x.imag.is_zero() and x.real > 0 and times % 2 for x, times in roots)
+
+
+def _require_series(largest: int, t: Value, digits: int | None) -> None:
+    if not isinstance(t, fmpq) and digits is None:
+        require("This series in symbols", "Give the effort a value", steps=largest**2)
+    elif digits is None:
+        bits = largest * (bit_size(t) - 2)
+        require("This exact series", "Ask for an enclosure instead, with digits=15", bits=bits)
+
+
+def _require_transform(length: int, t: Value) -> None:
+    steps = length**2 * bit_size(t) * (1 if isinstance(t, fmpq) else 1000) // 20
+    require("This transform", "Use fewer terms", steps=steps)
 
 
 def usual_length(n: int, effort: Any) -> int:
-    """⌈½ log₂(n t²/(t − 1))⌉ for an effort t > 1. It is least at t = 2."""
-    reach = sympy.Integer(n) * effort**2 / (effort - 1)
-    ceiling = int(sympy.ceiling(reach if reach.is_Rational else Real(reach).upper))
-    return ((ceiling - 1).bit_length() + 1) // 2
-
-
-def _transform_length(n: int, effort: Expr, smooth: Any, terms: Any) -> int | None:
-    """None stands for the series itself."""
-    if smooth not in (None, True, False):
-        raise TypeError(f"smooth must be True, False or None, got {brief(smooth)}")
-    if terms is not None:
-        if smooth is not None and not smooth:
-            raise ValueError(f"terms={brief(terms)} asks for smoothing: leave out smooth=False")
-        return to_integer(terms, "terms", least=1)
-    beyond = bool((effort - 1).is_positive) if effort.free_symbols else Real(effort - 1) > 0
-    if not (beyond if smooth is None else smooth):
-        return None
-    if effort.free_symbols:
-        raise ValueError(
-            f"smoothing has a default length only for a number, and effort is {brief(effort)}: "
-            "give terms="
-        )
-    return usual_length(n, effort if beyond else 2)
-
-
-def _require_series(pairs: Pairs, t: Value, digits: int | None) -> None:
-    largest = pairs[-1][0]
-    if digits is not None:
-        return
-    if isinstance(t, fmpq):
-        bits = largest * (bit_size(t) - 2)
-        require("This exact series", "Ask for an enclosure instead, with digits=15", bits=bits)
-    else:
-        require("This series in symbols", "Give the effort a value", steps=largest**2)
-
-
-def _series(pairs: Pairs, t: Value) -> Value:
-    return total((a if r % 2 else -a) * power(t, r) for r, a in pairs)
-
-
-def _euler_transform(observed: Abundances, t: Value, terms: int) -> Value:
-    """The series, with term r weighted by P(at least r of `terms` trials succeed at 1/(1 + t))."""
-    t = working(t)
-    species = dict(observed.items())
-    ways, partial_sum, weighted = ONE, as_value(0), []
-    # Equally, the mean of the partial sums of the series, cut off at a binomial length.
-    for r in range(1, terms + 1):
-        ways = ways * (terms - r + 1) / r
-        if r in species:
-            partial_sum += _series(((r, species[r]),), t)
-        weighted.append(ways * t ** (terms - r) * partial_sum)
-    return total(weighted) / (1 + t) ** terms
+    """⌈½ log₂(n t²/(t − 1))⌉ for an effort t > 1, where the figure starts its search."""
+    return (int(n * effort**2 / (effort - 1)).bit_length() + 1) // 2

@@ -4,7 +4,7 @@ As ν → ∞ with νη → λ, the counts become Poisson. That point is (E a_1,
 on the number of maxima in ν, so the highest that a search finds is certified as local only.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, ClassVar
 
 from flint import arb
@@ -76,7 +76,18 @@ class NegativeBinomialLikelihood(LogSeriesLikelihood):
         def slope(x: arb) -> arb:
             return x.exp() * self._nu_score(point_at(x.expm1()))
 
-        return [point_at(x.expm1()) for x in peaks(slope, _GRID, rising=True, falling=falling)]
+        def search(grid: Sequence[int], **ends: bool) -> list[Point]:
+            return [point_at(x.expm1()) for x in peaks(slope, grid, **ends)]
+
+        if not (found := search(_GRID, falling=falling)):
+            return search(_GRID[:1], rising=True)
+        # A peak can lie within 10⁻¹⁰⁰⁰ of ν = −1, so look only as far as one could be the highest.
+        # As E k ≥ cη, the height is at most k log k − k plus the blocks' term, which rises with ν.
+        needed = max(self.height(x).mid() for x in found) - self.k * (arb(self.k).log() - 1)
+        further = [_GRID[0]]
+        while self.blocks.log_product(arb(further[0]).expm1()) > needed:
+            further.insert(0, 2 * further[0])
+        return found + (search(further) if len(further) > 1 else [])
 
     def _best_nu(self, point_at: Callable[[arb], Point]) -> Point:
         return max(self._peaks(point_at, falling=True), key=lambda point: self.height(point).mid())
