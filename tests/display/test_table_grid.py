@@ -11,7 +11,7 @@ from exchangeable import theta
 def test_a_grid_is_headed_by_the_functions_parameters():
     table = ex.table(lambda n, theta: theta / (n + theta), [1, 2], [Rational(1, 2), sympy.S(2)])
     assert table.to_csv() == "n,theta = 1/2,theta = 2\n1,1/3,2/3\n2,1/5,1/2\n"
-    assert r"$n$ & $\theta$ = $\frac{1}{2}$" in table.to_latex()
+    assert r"$n$ & $\theta = 1/2$ & $\theta = 2$" in table.to_latex()
 
 
 def test_a_grid_rounds_its_values_and_not_its_margins():

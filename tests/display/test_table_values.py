@@ -20,6 +20,7 @@ from sympy import Rational, rf
 
 import exchangeable as ex
 from exchangeable import alpha, sigma, t, theta
+from exchangeable.numbers.printing import Latex
 
 
 def fields(table, **options):
@@ -81,12 +82,13 @@ def test_the_stub_is_not_rounded():
 def test_integers_beyond_pythons_printing_limit():
     table = ex.Table(["p"], [[Rational(1, 10**5000)], [theta * 10**5000]])
     for written in (table.to_latex(), table.to_html(), table.to_json(), table.to_markdown()):
-        assert written.count("1" + "0" * 5000) == 2
+        assert written.replace(r"\allowbreak ", "").count("1" + "0" * 5000) == 2
     assert len(repr(table)) < 300
 
 
 BASES = [theta, theta + 1, theta + 2, theta + 3, 1 - sigma, 2 - sigma, t - 1, t - 2]
 BASES += [alpha * t + 1, alpha * t + 2, theta + Rational(1, 2), theta + Rational(3, 2)]
+BASES += [t, alpha, alpha + 1, 3 * alpha + 1, 3 * alpha + 2, theta + t, theta + 2 * t]
 formulas = st.builds(
     lambda coefficient, powers: sympy.Mul(coefficient, *(x**e for x, e in powers.items())),
     st.fractions(-9, 9, max_denominator=6).map(Rational) | st.just(3 * 2**t / sympy.sqrt(alpha)),
@@ -106,6 +108,7 @@ def read_latex(written):
     while written != before:
         before = written
         written = re.sub(r"\(([^()]*)\)_\{(\d+)\}", r"rf[\1,\2]", written)
+        written = re.sub(r"(?:\(([^()]*)\)|(\w))\^\{\\underline\{(\d+)\}\}", r"ff[\1\2,\3]", written)
         written = re.sub(r"\^\{([^{}]*)\}", r"**[\1]", written)
         written = re.sub(r"\\sqrt\{([^{}]*)\}", r"sqrt[\1]", written)
         written = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"[[\1]/[\2]]", written)
@@ -126,8 +129,7 @@ def test_rewriting_keeps_every_value(cells, rising, shared):
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(formulas, st.booleans())
 def test_the_latex_of_a_formula_has_its_value(formula, rising):
-    written = ex.Table(["p"], [[formula]]).to_latex(rising=rising).splitlines()[4]
-    assert value_of(read_latex(written.removesuffix(r" \\"))) == value_of(formula)
+    assert value_of(read_latex(Latex(rising).doprint(formula))) == value_of(formula)
 
 
 def test_latex_puts_theta_first_in_a_linear_factor():
@@ -138,8 +140,8 @@ def test_latex_puts_theta_first_in_a_linear_factor():
 def test_rising_factorials():
     cells = [(1 - sigma) ** 2 * (2 - sigma) ** 2 / rf(theta + 1, 5), (t - 1) * (t - 2) * alpha]
     assert column(cells, rising=True) == [
-        "rf(1 - sigma, 2)**2/rf(theta + 1, 5)",
-        "alpha*(t - 1)*(t - 2)",
+        "theta*rf(1 - sigma, 2)**2/rf(theta, 6)",
+        "alpha*ff(t - 1, 2)",
     ]
 
 

@@ -35,6 +35,12 @@ class Phrase:
     parts: tuple[Any, ...]
 
 
+class Title(str):
+    """A model's name as text, which LaTeX sets as mathematics."""
+
+    latex: str
+
+
 def to_cell(given: Any) -> Any:
     """Other libraries' numbers become Python's or SymPy's, and lists become tuples."""
     if isinstance(given, sympy.Basic | str | int | None):

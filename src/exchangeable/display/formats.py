@@ -20,7 +20,7 @@ from exchangeable.display.sheet import Column, Sheet
 
 
 def write_text(sheet: Sheet) -> str:
-    notation = TerminalNotation()
+    notation = TerminalNotation(bool(sheet.rising))
     columns = [_padded(column, notation) for column in sheet.columns]
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     lines.insert(1, "  ".join("-" * _width(column[0]) for column in columns))
@@ -28,19 +28,19 @@ def write_text(sheet: Sheet) -> str:
 
 
 def write_markdown(sheet: Sheet) -> str:
-    notation = MarkdownNotation()
+    notation = MarkdownNotation(sheet.typeset_with_factorials())
     columns = [_padded(column, notation, least=3) for column in sheet.columns]
     for column, written in zip(sheet.columns, columns, strict=True):
         dashes = "-" * (_width(written[0]) - 1)
         written.insert(1, f"{dashes}:" if column.whole else f":{dashes}")
     lines = [f"| {' | '.join(row)} |" for row in zip(*columns, strict=True)]
     if sheet.caption is not None:
-        lines += ["", f"Table: {notation.cell(sheet.caption)}"]
+        lines += ["", f"Table: {notation.heading(sheet.caption)}"]
     return _joined(lines)
 
 
 def _padded(column: Column, notation: Notation, least: int = 1) -> list[str]:
-    written = [notation.cell(column.header)] + [
+    written = [notation.heading(column.header)] + [
         " " * len(indent) + notation.cell(cell)
         for indent, cell in zip(column.indents(), column.cells, strict=True)
     ]
@@ -59,7 +59,7 @@ def _width(text: str) -> int:
 
 
 def write_html(sheet: Sheet) -> str:
-    notation = HtmlNotation()
+    notation = HtmlNotation(sheet.typeset_with_factorials())
     headers, columns = [], []
     for column in sheet.columns:
         style = f'style="text-align: {"right" if column.whole else "left"}"'
@@ -78,7 +78,7 @@ def write_html(sheet: Sheet) -> str:
 
 
 def write_csv(sheet: Sheet) -> str:
-    notation = Notation()
+    notation = Notation(bool(sheet.rising))
     columns = [[column.header, *column.cells] for column in sheet.columns]
     lines = []
     for row in zip(*columns, strict=True):
@@ -99,7 +99,7 @@ def _inert(cell: Any, written: str) -> str:
 
 
 def write_json(exact: Sheet, rounded: Sheet | None) -> str:
-    notation = Notation()
+    notation = Notation(bool(exact.rising))
 
     def strings(cells: Iterable[Any]) -> list[Any]:
         return [cell if isinstance(cell, bool | None) else notation.cell(cell) for cell in cells]

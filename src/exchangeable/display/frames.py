@@ -22,9 +22,10 @@ def to_frame(sheet: Sheet, rows: list[Row], rounding: bool) -> Any:
         # Left to itself, pandas would turn integers beside a None into floats.
         kinds = set(map(type, entries))
         native = kinds in ({int}, {float}, {int, float}, {bool}, {str})
+        native &= all(abs(entry) < 2**63 for entry in entries if type(entry) is int)
         columns.append(pandas.Series(entries, dtype=None if native else object))
     frame = pandas.concat(columns, axis=1)
-    frame.columns = [Notation().cell(column.header) for column in sheet.columns]
+    frame.columns = [Notation(bool(sheet.rising)).cell(column.header) for column in sheet.columns]
     return frame
 
 

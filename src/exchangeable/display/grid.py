@@ -7,12 +7,14 @@ from typing import Any, Protocol
 
 import sympy
 
-from exchangeable.display.escaping import GREEK, with_greek_letters
+from exchangeable.display.cells import Title
+from exchangeable.display.escaping import with_greek_letters
 from exchangeable.display.rows import listed, require_cells
 from exchangeable.display.tabular import Table
+from exchangeable.numbers.characters import GREEK
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.printing import brief
+from exchangeable.numbers.printing import brief, typed_text
 from exchangeable.numbers.symbols import BY_NAME
 
 _LAWS = ("abundances", "partitions", "species", "largest_block", "sequences", "frequencies")
@@ -86,7 +88,9 @@ def _factored(value: Any) -> Any:
     """Arithmetic on a model's answers leaves sums of fractions, which no paper would print."""
     symbolic = isinstance(value, sympy.Expr) and value.free_symbols and not value.is_Matrix
     if symbolic and not value.has(sympy.Float) and value.is_rational_function():
-        return to_sympy(from_sympy(value))
+        # A mixture's weighted sum is shorter as it is.
+        factored = to_sympy(from_sympy(value))
+        return min(factored, value, key=sympy.count_ops) if value.is_Add else factored
     return value
 
 
@@ -104,10 +108,20 @@ def compare(models: Any, n: int, of: str = "abundances", **options: Any) -> Tabl
         headers, models = list(models), list(models.values())
     else:
         models = listed(models, "models")
-        headers = [with_greek_letters(str(model)) for model in models]
+        headers = []
     if not models or not all(hasattr(model, of) for model in models):
         raise TypeError(f"models must list models that have .{of}(n), got {brief(models)}")
+    headers = headers or list(map(title, models))
     return side_by_side(headers, [getattr(model, of)(n) for model in models], **options)
+
+
+def title(model: Any) -> str:
+    """A model's name for a header or a legend, with Greek letters and parameters as typed."""
+    fraction = r"(?<![\w.*/])(\d{1,99})/(\d{1,99})(?![\w.*/])"
+    name = re.sub(fraction, lambda pq: typed_text(sympy.Rational(*pq.groups())), str(model))
+    found = Title(with_greek_letters(name))
+    found.latex = model._latex_name()
+    return found
 
 
 def side_by_side(headers: Sequence[Any], laws: Sequence[Law], **options: Any) -> Table:

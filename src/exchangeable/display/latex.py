@@ -1,59 +1,78 @@
-"""A sheet as a booktabs table."""
+"""A sheet as a booktabs table that fits the page."""
 
-from exchangeable.display.cells import Phrase
-from exchangeable.display.notation import LatexNotation, Notation
+import math
+from typing import NamedTuple
+
+from exchangeable.display.breaking import broken, width
+from exchangeable.display.notation import LatexNotation
+from exchangeable.display.options import Options
 from exchangeable.display.sheet import Column, Sheet
 
-# What fits on a page of the standard article class, in lines of text.
-_LINES_ON_A_PAGE = 40
-_LONGEST_UNBROKEN_TEXT = 45
+# The standard article class, in points. A bare tabular is indented like a paragraph.
+_LINE, _ROOM, _PAGE = 345, 328, 480
+_GAP = 12
+# Rather than make a column narrower than this, the table continues below.
+_NARROWEST = 90
 
 
-def write_latex(sheet: Sheet, label: str | None, longtable: bool | None) -> str:
-    notation = LatexNotation()
-    written = (_cells(column, notation) for column in sheet.columns)
-    rows = [" & ".join(row) + r" \\" for row in zip(*written, strict=True)]
-    header = " & ".join(notation.cell(column.header) for column in sheet.columns) + r" \\"
-    head = [r"\toprule", header, r"\midrule"]
-    alignment = _alignment(sheet.columns)
+class _Written(NamedTuple):
+    """A column's header and cells in LaTeX, and their widths."""
 
-    lines_per_row = 1.0
-    if any(r"\frac" in row for row in rows):
-        # Without more space, the fractions of neighbouring rows touch.
-        lines_per_row = 2.6 if any(r"\displaystyle" in row for row in rows) else 1.5
-        rows = [row + r" \addlinespace" for row in rows[:-1]] + rows[-1:]
-    if longtable is None:
-        longtable = len(rows) * lines_per_row > _LINES_ON_A_PAGE
+    cells: list[str]
+    widths: list[float]
+    alignment: str
 
+    @property
+    def width(self) -> float:
+        return max(self.widths)
+
+
+def write_latex(sheet: Sheet, options: Options) -> str:
+    notation = LatexNotation(sheet.typeset_with_factorials())
+    columns = _written(sheet, notation)
+    if sheet.rising is None and sum(column.width + _GAP for column in columns) > _ROOM:
+        columns = _written(sheet, notation := LatexNotation(factorials=True))
     caption = ""
-    if sheet.caption is not None or label is not None:
-        caption = rf"\caption{{{notation.cell(sheet.caption)}}}"
-        caption += "" if label is None else rf"\label{{{label}}}"
+    if sheet.caption is not None or options.label is not None:
+        caption = rf"\caption{{{notation.heading(sheet.caption)}}}"
+        caption += "" if options.label is None else rf"\label{{{options.label}}}"
 
-    if longtable:
-        lines = [rf"\begin{{longtable}}{{{alignment}}} % needs amsmath, booktabs, longtable"]
-        lines += [caption + r" \\", *head, r"\endfirsthead"] if caption else []
-        lines += [*head, r"\endhead", r"\bottomrule", r"\endfoot", *rows, r"\end{longtable}"]
-    else:
-        lines = [rf"\begin{{tabular}}{{{alignment}}} % needs amsmath, booktabs"]
-        lines += [*head, *rows, r"\bottomrule", r"\end{tabular}"]
-        if caption:
-            opening = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip"]
-            lines = [*opening, *lines, r"\end{table}"]
+    panels = [_fitted(panel) for panel in _panels(columns, max(options.stub, 1))]
+    longtable = options.longtable
+    if longtable is None:
+        longtable = sum(height for _, _, height in panels) > _PAGE
+    needs = "% needs amsmath, booktabs" + (", longtable" if longtable else "")
+    if not (caption + "".join(cell for column in columns for cell in column.cells)).isascii():
+        needs += "; XeLaTeX or LuaLaTeX, with fontspec and a font that has its characters"
+
+    lines: list[str] = []
+    for alignment, (header, *rows), _ in panels:
+        head = [r"\toprule", header, r"\midrule"]
+        if longtable:
+            # Every longtable takes a number, and these are parts of one table.
+            first = [caption + r" \\", *head, r"\endfirsthead"] if caption and not lines else []
+            lines += [r"\addtocounter{table}{-1}"] if lines else []
+            lines += [rf"\begin{{longtable}}{{{alignment}}} {needs}", *first, *head]
+            lines += [r"\endhead", r"\bottomrule", r"\endfoot", *rows, r"\end{longtable}"]
+        else:
+            lines += [r"\par\medskip"] if lines else []
+            lines += [rf"\begin{{tabular}}{{{alignment}}} {needs}", *head, *rows]
+            lines += [r"\bottomrule", r"\end{tabular}"]
+    if caption and not longtable:
+        opening = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip"]
+        lines = [*opening, *lines, r"\end{table}"]
     return "\n".join(lines) + "\n"
 
 
-def _alignment(columns: list[Column]) -> str:
-    """Columns of long text share half the line, and wrap, so that they stay on the page."""
-    wraps = [any(map(_is_long_text, column.cells)) for column in columns]
-    return "".join(
-        rf"p{{{0.5 / sum(wraps):.3f}\linewidth}}" if long else "r" if column.whole else "l"
-        for column, long in zip(columns, wraps, strict=True)
-    )
-
-
-def _is_long_text(cell: object) -> bool:
-    return isinstance(cell, str | Phrase) and len(Notation().cell(cell)) > _LONGEST_UNBROKEN_TEXT
+def _written(sheet: Sheet, notation: LatexNotation) -> list[_Written]:
+    bodies = [_cells(column, notation) for column in sheet.columns]
+    if any(r"\displaystyle" in cell for body in bodies for cell in body):
+        bodies = [[_large(cell) for cell in body] for body in bodies]
+    columns = []
+    for column, body in zip(sheet.columns, bodies, strict=True):
+        cells = [notation.heading(column.header), *body]
+        columns.append(_Written(cells, list(map(width, cells)), "r" if column.whole else "l"))
+    return columns
 
 
 def _cells(column: Column, notation: LatexNotation) -> list[str]:
@@ -61,3 +80,52 @@ def _cells(column: Column, notation: LatexNotation) -> list[str]:
         (rf"\phantom{{${indent}$}}" if indent else "") + notation.cell(cell)
         for indent, cell in zip(column.indents(), column.cells, strict=True)
     ]
+
+
+def _large(cell: str) -> str:
+    """Beside formulas, a fraction of numbers has their size."""
+    return cell.replace(r"$\frac", r"$\displaystyle \frac").replace(
+        r"$-\frac", r"$\displaystyle -\frac"
+    )
+
+
+def _panels(columns: list[_Written], stub: int) -> list[list[_Written]]:
+    """As many columns as fit, and then the stub again with the next ones."""
+    panels = [columns[: stub + 1]]
+    for column in columns[stub + 1 :]:
+        if sum(_least_width(x) + _GAP for x in [*panels[-1], column]) > _ROOM:
+            panels.append(columns[:stub])
+        panels[-1].append(column)
+    return panels
+
+
+def _least_width(column: _Written) -> float:
+    """Words wrap well. A formula is kept on one line if that line can be found."""
+    has_fractions = any(cell.startswith(r"$\displaystyle") for cell in column.cells)
+    return min(column.width, _ROOM if has_fractions else _NARROWEST)
+
+
+def _fitted(panel: list[_Written]) -> tuple[str, list[str], float]:
+    """The columns' alignment, the rows, and their height. Wide columns share what others leave."""
+    room = _ROOM - _GAP * len(panel)
+    widths = sorted(column.width for column in panel)
+    cap = max((room - sum(widths[:i])) / (len(panel) - i) for i in range(len(panel)))
+    cap = max(cap, _NARROWEST / 3)
+    alignment = "".join(
+        rf"p{{{cap / _LINE:.3f}\linewidth}}" if column.width > cap else column.alignment
+        for column in panel
+    )
+    # \raggedright takes over \\, so the rows end in its other name.
+    end = r" \tabularnewline" if widths[-1] > cap else r" \\"
+    rows, height = [], 0.0
+    for row in zip(*(zip(x.cells, x.widths, strict=True) for x in panel), strict=True):
+        cells = (rf"\raggedright {broken(x, cap)}" if wide > cap else x for x, wide in row)
+        rows.append(" & ".join(cells) + end)
+        lines = max(math.ceil(1.3 * wide / cap) if wide > cap else 1 for _, wide in row)
+        height += lines * (
+            31 if r"\displaystyle" in rows[-1] else 19 if r"\frac" in rows[-1] else 12
+        )
+    if any(r"\frac" in row for row in rows):
+        # Without more space, the fractions of neighbouring rows touch.
+        rows[1:-1] = [row + r" \addlinespace" for row in rows[1:-1]]
+    return alignment, rows, height + 2 * _GAP

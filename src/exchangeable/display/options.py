@@ -15,7 +15,7 @@ class Options:
     """See `Table` for their meanings."""
 
     digits: int | None = None
-    rising: bool = False
+    rising: bool | None = None
     shared_denominator: Any = False
     caption: Any = None
     label: str | None = None

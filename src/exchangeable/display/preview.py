@@ -16,7 +16,9 @@ _LONGEST_CELL = 100
 _LONGEST_NUMBER = 60
 
 
-def preview(headers: Sequence[Any], rows: Rows, options: Options) -> tuple[Sheet, str]:
+def preview(
+    headers: Sequence[Any], rows: Rows, options: Options, typeset: bool = False
+) -> tuple[Sheet, str]:
     """The first rows and columns with long cells cut short, and a note of what was left out."""
     long = (rows.length or 0) > _ROWS_SHOWN_WHOLE
     shown = rows.first(_ROWS_OF_A_LONG_TABLE if long else _ROWS_SHOWN_WHOLE + 1)
@@ -27,12 +29,14 @@ def preview(headers: Sequence[Any], rows: Rows, options: Options) -> tuple[Sheet
     if len(headers) > _COLUMNS:
         omitted.append(f"{len(headers):,} columns in all")
     sheet = lay_out(headers[:_COLUMNS], shown, options)
-    notation = Notation()
+    notation = Notation(sheet.typeset_with_factorials() if typeset else bool(sheet.rising))
     columns = [
         Column(_short(column.header, notation), [_short(cell, notation) for cell in column.cells])
         for column in sheet.columns
     ]
-    return Sheet(columns, sheet.caption), f"... {', '.join(omitted)}" if omitted else ""
+    return Sheet(
+        columns, sheet.caption, sheet.rising
+    ), f"... {', '.join(omitted)}" if omitted else ""
 
 
 def _count(count: int) -> str:

@@ -1,4 +1,4 @@
-"""SymPy's printers, adjusted for tables. A symbol's name is users' text, and is kept safe."""
+"""The notation of `numbers.printing`, in SymPy's syntax and in HTML."""
 
 import html
 import re
@@ -6,53 +6,31 @@ from typing import Any
 
 from sympy import Expr
 from sympy.printing.precedence import PRECEDENCE
-from sympy.printing.printer import Printer
-from sympy.printing.str import StrPrinter
 
-from exchangeable.display.escaping import GREEK, latex_text, with_greek_letters
-from exchangeable.numbers.printing import Latex, text
-
-_GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
-_LETTER = rf"(?:[A-Za-z0-9]|\\(?:{'|'.join(GREEK)}|ell)(?![A-Za-z]))"
-_GROUP = rf"(?:{_LETTER}|(?:\\(?:hat|bar|tilde|mathrm|mathcal))?\{{(?:{_LETTER}|[,+ -])+\}})"
-# Names such as theta_1, p_{i,j} and \hat{\theta} are mathematics. Any other is text.
-_MATHEMATICAL_NAME = re.compile(rf"{_GROUP}+(?:_{_GROUP}+)?(?:\^{_GROUP}+)?'*")
+from exchangeable.display.escaping import with_greek_letters
+from exchangeable.numbers.printing import Products, Text, text
 
 
-class _ThetaFirst(Printer):  # type: ignore[misc]
-    """θ + 2σ, as papers have it, where SymPy's alphabetical order gives 2σ + θ."""
+class Plain(Products, Text):
+    """Formulas that SymPy can read back."""
 
-    def _as_ordered_terms(self, total: Expr, order: Any = None) -> list[Expr]:
-        terms: list[Expr] = super()._as_ordered_terms(total, order)
-        leading = [term for term in terms if term.is_Symbol and term.name == "theta"]
-        others = [term for term in terms if term not in leading]
-        return terms if any(term.has(*leading) for term in others) else leading + others
+    typeset = False
 
+    def _factor(self, factor: Expr) -> str:
+        return f"({text(factor)})" if factor.is_Add else super()._factor(factor)
 
-class PaperLatex(_ThetaFirst, Latex):
-    def _deal_with_super_sub(self, name: str, style: str = "plain") -> str:
-        spelled = name.translate(_GREEK_NAMES) if re.fullmatch(r"\w(_\w|_?\d+)?", name) else name
-        if _MATHEMATICAL_NAME.fullmatch(spelled):
-            return str(super()._deal_with_super_sub(spelled, style))
-        return rf"\text{{{latex_text(name)}}}"
+    def _print_RisingFactorial(self, rising: Expr) -> str:
+        return f"rf{text(rising.args)}"
 
-    def _hprint_Function(self, name: str) -> str:
-        if re.fullmatch(r"[A-Za-z0-9]+", name):
-            return str(super()._hprint_Function(name))
-        return self._deal_with_super_sub(name)
+    def _print_FallingFactorial(self, falling: Expr) -> str:
+        return f"ff{text(falling.args)}"
 
-    def _print_RisingFactorial(self, rising: Expr, exp: str | None = None) -> str:
-        start, length = map(self._print, rising.args)
-        return rf"\left({start}\right)_{{{length}}}" + (f"^{{{exp}}}" if exp else "")
+    def doprint(self, expression: Any) -> str:
+        return super().doprint(expression).replace("RisingFactorial(", "rf(")
 
 
-class Html(_ThetaFirst, StrPrinter):  # type: ignore[misc]
+class Html(Products, Text):
     """Formulas in plain HTML, so that they read the same with or without MathJax."""
-
-    def _print_Rational(self, number: Expr) -> str:
-        return text(number)
-
-    _print_Integer = _print_Rational
 
     def _print_Symbol(self, symbol: Expr) -> str:
         name, _, index = html.escape(with_greek_letters(symbol.name)).partition("_")
@@ -65,11 +43,29 @@ class Html(_ThetaFirst, StrPrinter):  # type: ignore[misc]
         return f"{html.escape(call.func.__name__)}({self.stringify(call.args, ', ')})"
 
     def _print_Pow(self, power: Expr, rational: bool = False) -> str:
+        if power.exp.is_Integer and power.exp < 0:
+            return self._print_Mul(power)
         base = self.parenthesize(power.base, PRECEDENCE["Pow"], strict=False)
+        base = f"({base})" if base.endswith("</sup>") else base
         return f"{base}<sup>{self._print(power.exp)}</sup>"
 
     def _print_RisingFactorial(self, rising: Expr) -> str:
         return "({})<sub>{}</sub>".format(*map(self._print, rising.args))
+
+    def _print_FallingFactorial(self, falling: Expr) -> str:
+        base = self.parenthesize(falling.args[0], PRECEDENCE["Pow"])
+        return f"{base}<sup><u>{self._print(falling.args[1])}</u></sup>"
+
+    def _print_harmonic(self, harmonic: Expr) -> str:
+        index, *order = map(self._print, harmonic.args)
+        return f"<i>H</i><sub>{index}</sub>" + "".join(f"<sup>({r})</sup>" for r in order)
+
+    def _print_polygamma(self, psi: Expr) -> str:
+        order, x = map(self._print, psi.args)
+        return f"ψ{ {'0': '', '1': '′'}.get(order, f'<sup>({order})</sup>') }({x})"
+
+    def _print_factorial(self, factorial: Expr) -> str:
+        return f"{self.parenthesize(factorial.args[0], PRECEDENCE['Pow'])}!"
 
     def _print_Relational(self, relation: Expr) -> str:
         sign = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "<": "&lt;", ">": "&gt;"}[

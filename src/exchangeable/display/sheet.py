@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import sympy
 
 from exchangeable.display.cells import Numeral, Phrase, is_whole, rounded, to_heading
 from exchangeable.display.options import Options
-from exchangeable.display.rewriting import over_one_denominator, with_rising_factorials
+from exchangeable.display.rewriting import over_one_denominator
 from exchangeable.display.rows import Row
 from exchangeable.numbers.inputs import to_value
+from exchangeable.numbers.layout import has_long_run
 from exchangeable.numbers.printing import brief, integer_text
 from exchangeable.numbers.values import Value, is_zero
 
@@ -44,6 +46,14 @@ def _before_the_point(cell: Any) -> str:
 class Sheet:
     columns: list[Column]
     caption: Any
+    rising: bool | None
+
+    def typeset_with_factorials(self) -> bool:
+        """As was asked, or else throughout if any formula has a long run of factors."""
+        if self.rising is not None:
+            return self.rising
+        headings = (getattr(column.header, "parts", [column.header]) for column in self.columns)
+        return any(map(has_long_run, chain(*headings, *(column.cells for column in self.columns))))
 
 
 def lay_out(headers: Sequence[Any], rows: Sequence[Row], options: Options) -> Sheet:
@@ -54,14 +64,11 @@ def lay_out(headers: Sequence[Any], rows: Sequence[Row], options: Options) -> Sh
         cells = [rounded(row[place], options.digits if in_body else None) for row in rows]
         header = rounded(header, None)
         sharing = in_body and options.shared_denominator not in (False, None)
-        if sharing and (shared := over_one_denominator(cells, denominator)):
+        if sharing and (shared := over_one_denominator(cells, denominator, bool(options.rising))):
             factor, cells = shared
-            factor = with_rising_factorials(factor) if options.rising else factor
             header = Phrase((*_bracketed(header), " × ", *_bracketed(factor)))
-        if options.rising:
-            cells = list(map(with_rising_factorials, cells))
         columns.append(Column(header, cells))
-    return Sheet(columns, to_heading(options.caption))
+    return Sheet(columns, to_heading(options.caption), options.rising)
 
 
 def _bracketed(operand: Any) -> tuple[Any, ...]:

@@ -121,7 +121,7 @@ class Table:
     def to_latex(self, **options: Any) -> str:
         """A booktabs table, inside a float if it has a caption or a label."""
         chosen = self._options.updated(options)
-        return write_latex(self._sheet(options), chosen.label, chosen.longtable)
+        return write_latex(self._sheet(options), chosen)
 
     def to_markdown(self, **options: Any) -> str:
         """A pipe table, with formulas between dollar signs."""
@@ -167,5 +167,5 @@ class Table:
         return (write_text(sheet) + omitted).removesuffix("\n")
 
     def _repr_html_(self) -> str:
-        sheet, omitted = preview(self._columns, self._rows, self._options)
+        sheet, omitted = preview(self._columns, self._rows, self._options, typeset=True)
         return write_html(sheet) + (f"<p>{omitted}</p>" if omitted else "")

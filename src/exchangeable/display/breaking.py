@@ -1,0 +1,95 @@
+"""How wide LaTeX will set a cell, and where it may break one that is too wide.
+
+Widths are in points, for Computer Modern at 10 pt. They err on the wide side.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
+_WIDTHS = (
+    dict.fromkeys("$^_{}", 0.0)
+    | dict.fromkeys("ijl.,:;!'|", 3.4)
+    | dict.fromkeys("frst()[]I", 4.6)
+    | dict.fromkeys("0123456789/acegovz", 5.0)
+    | dict.fromkeys("mwMW%", 10.0)
+    | dict.fromkeys(["+", "-", r"\times", r"\pm"], 12.3)
+    | dict.fromkeys(["=", "<", ">", r"\leq", r"\geq", r"\neq", r"\to", r"\propto"], 15.6)
+    | dict.fromkeys([r"\sum", r"\prod", r"\int", r"\log", r"\exp", r"\lim", r"\binom"], 18.0)
+    | dict.fromkeys([r"\displaystyle", r"\text", r"\operatorname", r"\underline", r"\phantom"], 0.0)
+    | dict.fromkeys([r"\ensuremath", r"\mathrm", r"\limits", r"\right"], 0.0)
+    | {r"\left": 2.5, r"\,": 1.7, r"\quad": 10.0, r"\infty": 10.0, r"\sqrt": 10.0, r"\theta": 5.0}
+)
+_SCRIPT = 0.85
+_SPACE = 3.4
+_BREAK = r"\allowbreak "
+
+
+def _group(tokens: Iterator[str]) -> list[str]:
+    """The tokens of the next argument, without its braces."""
+    found, depth = [], 0
+    for token in tokens:
+        depth += (token == "{") - (token == "}")
+        found.append(token)
+        if depth <= 0:
+            break
+    return found[1:-1] if found[:1] == ["{"] else found
+
+
+@lru_cache(maxsize=4096)
+def width(latex: str, in_formula: bool = False) -> float:
+    """The width of text with formulas between dollar signs, or of a formula."""
+    if not any(sign in latex for sign in "\\$^_"):
+        spaces = 0 if in_formula else _SPACE * latex.count(" ")
+        return spaces + sum(map(_token_width, latex.replace(" ", "")))
+    size = 1 if in_formula or r"\displaystyle" in latex else _SCRIPT
+    total, tokens = 0.0, iter(_TOKEN.findall(latex))
+    for token in tokens:
+        in_formula ^= token == "$"
+        if token == r"\frac":
+            total += 2.4 + size * max(width("".join(_group(tokens)), True) for _ in range(2))
+        elif token in ("^", "_"):
+            total += 0.5 + _SCRIPT * width("".join(_group(tokens)), True)
+        elif token == " ":
+            total += 0 if in_formula else _SPACE
+        else:
+            total += _token_width(token)
+    return total
+
+
+def _token_width(token: str) -> float:
+    return _WIDTHS.get(token, 6.5 if token[0] == "\\" else 5.8 if "a" <= token <= "z" else 8.5)
+
+
+def broken(latex: str, room: float, in_formula: bool = False) -> str:
+    """The same cell with places to break. A wide fraction gets several lines on each side."""
+    written, tokens, run = [], iter(_TOKEN.findall(latex)), 0.0
+    for token in tokens:
+        in_formula ^= token == "$"
+        if token == r"\frac":
+            token += "".join(f"{{{_side(_group(tokens), 0.9 * room)}}}" for _ in range(2))
+        elif token in ("^", "_", "{"):
+            rest = _group(tokens if token != "{" else chain([token], tokens))
+            token = f"{token.strip('{')}{{{''.join(rest)}}}"
+        elif token in (r"\left", r"\right"):
+            # TeX breaks no line between \left and \right.
+            token = (r"\bigl" if token == r"\left" else r"\bigr") + next(tokens)
+        # A new bracket may start a line, and so may a figure or a letter after many others.
+        opens = in_formula and token.startswith((r"\bigl", r"\{", r"\,"))
+        crowded = run > room / 2 and token.isalnum() and written[-1][-1].isalnum()
+        if opens or (crowded and (token.isdigit() or not in_formula)):
+            written.append(_BREAK)
+            run = 0
+        ends = token in ("+", "-") if in_formula else token == " "
+        run = 0 if ends else run + _token_width(token[0])
+        written.append(token)
+    return "".join(written)
+
+
+def _side(tokens: list[str], room: float) -> str:
+    side = "".join(tokens)
+    if width(side, True) <= room:
+        return side
+    return rf"\parbox{{0.9\linewidth}}{{\centering${broken(side, room, True)}$}}"
