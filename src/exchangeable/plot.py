@@ -6,7 +6,6 @@ They need the extra ``exchangeable[plot]``.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import exchangeable as ex
@@ -15,14 +14,12 @@ from exchangeable.display.cells import rounded
 from exchangeable.display.figures import fitted_abundances, paintbox, pmf, rank_abundance
 from exchangeable.display.notation import Notation
 from exchangeable.display.rows import listed
-from exchangeable.inference.unseen.good import nonempty, usual_length
+from exchangeable.inference.samples import nonempty
 from exchangeable.numbers.inputs import to_expression, to_integer
 from exchangeable.numbers.printing import brief
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from exchangeable.partitions.abundances import Abundances
 
 __all__ = ["fitted_abundances", "kingman", "paintbox", "pmf", "rank_abundance", "rarefaction"]
 
@@ -35,9 +32,18 @@ def rarefaction(
 ) -> Axes:
     """Expected species against sample size, dashed for `effort` × n observations beyond the data.
 
-    The solid curve is `ex.rarefaction`. The dashed one adds to the species seen `ex.good_toulmin`,
-    smoothed by one transform throughout, of length `terms`. By default that is the usual length,
-    shortened until the curve rises and no faster than at its start. `style` goes to ``Axes.plot``.
+    The solid curve is `ex.rarefaction`. The dashed one adds `ex.good_toulmin` to the species seen.
+
+    Args:
+        data: Counts, or `Abundances`.
+        ax: The axes to draw on.
+        effort: How far to extrapolate, as a multiple of the sample's size.
+        terms: Goes to `ex.good_toulmin`.
+        **style: Goes to ``Axes.plot``.
+
+    Examples:
+        >>> ex.plot.rarefaction([40, 9, 5, 3, 2, 2, 1, 1, 1, 1], effort=2).get_ylabel()
+        'expected species'
     """
     observed, reach = nonempty(data), to_expression(effort, "effort")
     if figures.to_floats([reach])[0] < 0:
@@ -47,7 +53,9 @@ def rarefaction(
     sizes = sorted({n * step**2 // _POINTS**2 for step in range(_POINTS + 1)})
     species = figures.to_floats(ex.rarefaction(observed, sizes, digits=_DIGITS))
     efforts = [reach * step / _POINTS for step in range(1, _POINTS + 1) if reach]
-    terms, new = _extrapolation(observed, efforts, terms) if efforts else (None, [])
+    new = figures.to_floats(
+        [ex.good_toulmin(observed, t, terms=terms, digits=_DIGITS) for t in efforts]
+    )
 
     ax = figures.axes(ax)
     named = "label" in style
@@ -60,29 +68,13 @@ def rarefaction(
             [k, *(k + more for more in new)],
             "--",
             color=colour,
-            label=f"{style['label'] if named else 'Good–Toulmin'}, smoothed to order {terms}",
+            label=f"{style['label']}, extrapolated" if named else "Good–Toulmin",
         )
     ax.plot([n], [k], "o", color=colour)
     ax.set(xlabel="observations", ylabel="expected species")
     figures.whole_ticks(ax.xaxis)
     ax.legend(frameon=False, loc="lower right")
     return ax
-
-
-def _extrapolation(
-    observed: Abundances, efforts: list[Any], terms: int | None
-) -> tuple[int, list[float]]:
-    """The transform's length, and the new species at each of these evenly spaced efforts."""
-    longest = usual_length(observed.n, max(efforts[-1], 2))
-    # Discoveries can only slow down from Turing's rate, a_1 in n.
-    steepest = observed[1] * float(efforts[0])
-    for length in range(longest, 0, -1) if terms is None else [terms]:
-        new = figures.to_floats(
-            [ex.good_toulmin(observed, t, terms=length, digits=2 * _DIGITS) for t in efforts]
-        )
-        if all(0 <= after - before <= steepest for before, after in pairwise([0.0, *new])):
-            break
-    return length, new
 
 
 def kingman(

@@ -73,8 +73,7 @@ def test_rarefaction_and_its_extrapolation():
         missed = sum(Fraction(comb(65 - r, int(m)), comb(65, int(m))) for r in COUNTS)
         assert species == pytest.approx(10 - missed)
     assert point.get_xydata().tolist() == [[65, 10]]
-    assert dashed.get_label().endswith("order 5")
-    end = 10 + float(ex.good_toulmin(COUNTS, "1/2", terms=5))
+    end = 10 + float(ex.good_toulmin(COUNTS, "1/2"))
     assert dashed.get_xydata()[-1] == pytest.approx([97.5, end])
     # A transform of length 1 is a_1 t/(1 + t).
     smoothed = ex.plot.rarefaction(COUNTS, effort=3, terms=1).lines[1]

@@ -77,7 +77,7 @@ def test_text_and_markdown_line_up_decimal_points():
 def test_latex_text_is_escaped():
     written = ex.Table(["a_b & 5%"], [[r"\input{x} θ"], [sympy.Symbol("a&b")]]).to_latex()
     assert r"a\_b \& 5\% \\" in written
-    assert r"\textbackslash{}input\{x\} {\ensuremath{\theta}} \\" in written
+    assert r"\textbackslash{}input\{x\} \ensuremath{\theta} \\" in written
     assert r"$\text{a\&b}$" in written
 
 

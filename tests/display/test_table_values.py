@@ -108,7 +108,9 @@ def read_latex(written):
     while written != before:
         before = written
         written = re.sub(r"\(([^()]*)\)_\{(\d+)\}", r"rf[\1,\2]", written)
-        written = re.sub(r"(?:\(([^()]*)\)|(\w))\^\{\\underline\{(\d+)\}\}", r"ff[\1\2,\3]", written)
+        written = re.sub(
+            r"(?:\(([^()]*)\)|(\w))\^\{\\underline\{(\d+)\}\}", r"ff[\1\2,\3]", written
+        )
         written = re.sub(r"\^\{([^{}]*)\}", r"**[\1]", written)
         written = re.sub(r"\\sqrt\{([^{}]*)\}", r"sqrt[\1]", written)
         written = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"[[\1]/[\2]]", written)

@@ -29,7 +29,9 @@ _PLAIN_LATEX = re.compile(
 )
 # LaTeX's default font encoding lacks these.
 _NEEDS_T1 = "«»‹›‚„ÐðÞþĐđŊŋĄąĘęĮįŲų"
-_DRAWN = {
+# pylatexenc lacks these, or takes them from a font that does not match the formulas.
+_DRAWN = {sign: rf"\ensuremath{{^{normalize('NFKC', sign)}}}" for sign in "¹²³"} | {
+    "×": r"$\times$",
     "ʻ": r"\textquoteleft{}",
     "∅": r"\ensuremath{\emptyset}",
     "♀": r"\ensuremath{\rlap{\raisebox{.55ex}{\(\circ\)}}"
@@ -61,9 +63,9 @@ def _letter(letter: str) -> str | None:
         return _DRAWN.get(letter, letter)
     if _PLAIN_LATEX.fullmatch(letter):
         command: str = unicode_to_latex(letter, unknown_char_warning=False)
-        # The braces keep two superscripts apart, and a command from the next word.
-        encoding = r"\fontencoding{T1}\selectfont" if letter in _NEEDS_T1 else ""
-        return f"{{{encoding}{command}}}" if command.isascii() else None
+        if letter in _NEEDS_T1:
+            return rf"{{\fontencoding{{T1}}\selectfont{command}}}"
+        return command if command.isascii() else None
     # Accents come off one at a time, those below the letter first: ệ is ê with a dot.
     parts = normalize("NFD", letter)
     accent = next((mark for mark in parts[1:] if mark in _BELOW), parts[-1])
