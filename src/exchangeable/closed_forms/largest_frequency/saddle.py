@@ -16,6 +16,7 @@ from flint import acb, arb, ctx, fmpq
 
 from exchangeable.closed_forms.largest_frequency.exponential_integral import exponential_integral
 from exchangeable.numbers.precision import working_precision
+from exchangeable.numbers.roots import crossing
 
 _STEPS_A_NODE = 50
 
@@ -62,12 +63,10 @@ class _Line:
         self.deviation = (theta * (xi.exp() - self.width) / xi).sqrt()
 
     def _saddle(self) -> arb:
-        """An exact nonzero number near the root of θ(e^ξ − 1)/ξ = u, by bisection."""
+        """An exact nonzero number near the root of θ(e^ξ − 1)/ξ = u."""
         ratio = self.u / self.theta
-        low, high = -1 / ratio - 1, 2 * (ratio + 2).log()
-        for _ in range(ctx.prec // 2 + 8):
-            middle = ((low + high) / 2).mid()
-            low, high = (middle, high) if middle.expm1() / middle < ratio else (low, middle)
+        start = (ratio + 1).log() - 1 / ratio
+        middle = crossing(lambda x: ratio.log() - (x.expm1() / x).log(), start).mid()
         nudge = (1 / (16 * (self.u + self.theta).sqrt())).mid()
         return middle if abs(middle) > nudge else nudge
 
