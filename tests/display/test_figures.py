@@ -7,9 +7,11 @@ from math import comb
 import matplotlib
 import numpy as np
 import pytest
+from flint import fmpq
 from matplotlib import pyplot
 
 import exchangeable as ex
+from exchangeable.distribution.continuous_families import Atom, Blend, beta
 
 matplotlib.use("agg")
 COUNTS = [40, 9, 5, 3, 2, 2, 1, 1, 1, 1]
@@ -128,3 +130,49 @@ def test_a_missing_matplotlib_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
     with pytest.raises(ImportError, match=r"exchangeable\[plot\]"):
         ex.plot.rank_abundance([1])
+
+
+def test_compared_laws_stand_side_by_side_under_their_names():
+    ax = ex.compare([ex.Carnap(2, ex.oo), ex.Ewens(1.2157)], 2, "species").plot()
+    assert [bar.get_height() for bar in ax.patches] == pytest.approx(
+        [1 / 2, 1 / 2, 1 / 2.2157, 1.2157 / 2.2157]
+    )
+    assert [bar.get_center()[0] for bar in ax.patches] == pytest.approx([0.8, 1.8, 1.2, 2.2])
+    assert ax.get_legend_handles_labels()[1] == ["Carnap(2, ∞)", "Ewens(1.2157)"]
+
+
+def test_a_grid_becomes_curves():
+    ax = ex.table(lambda n, theta: theta * n, [1, 3], [2, 5]).plot()
+    assert [line.get_xydata().tolist() for line in ax.lines] == [
+        [[1, 2], [3, 6]],
+        [[1, 5], [3, 15]],
+    ]
+    assert ax.lines[0].get_label() == r"$\theta = 2$"
+
+
+def test_a_prediction_follows_the_sequence():
+    a, b, new = ex.plot.prediction(ex.Ewens(1), "aab").lines
+    assert a.get_xydata() == pytest.approx(np.array([[1, 1 / 2], [2, 2 / 3], [3, 2 / 4]]))
+    assert b.get_xydata().tolist() == [[3, 1 / 4]]
+    assert new.get_ydata() == pytest.approx([1 / 2, 1 / 3, 1 / 4])
+
+
+def test_new_species_within_their_interval():
+    ax = ex.plot.new_species(ex.Ewens(1), 4, level="1/2")
+    assert ax.lines[0].get_ydata() == pytest.approx([0, 1, 3 / 2, 11 / 6, 25 / 12])
+    # Among 3 observations, 1, 2 and 3 species have the chances 2/6, 3/6 and 1/6.
+    assert {y for x, y in ax.collections[0].get_paths()[0].vertices if x == 3} == {1, 2}
+
+
+def test_a_density():
+    x, y = ex.PoissonDirichlet(1).largest().plot().lines[0].get_xydata().T
+    assert y[x > 1 / 2] == pytest.approx(1 / x[x > 1 / 2])
+    assert y.sum() * (x[1] - x[0]) == pytest.approx(1, abs=0.01)
+
+
+def test_a_density_beside_a_heavy_atom():
+    law = Blend([Atom(fmpq(1)), beta(fmpq(2), fmpq(1))], lambda: [fmpq(99, 100), fmpq(1, 100)])
+    curve, stem = ex.plot.density(law).lines
+    x, y = curve.get_xydata().T
+    assert x[0] < 0.01 and y == pytest.approx(2 * x / 100)
+    assert stem.get_xydata().tolist() == [[1, 0], [1, 0.99]]

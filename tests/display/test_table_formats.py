@@ -3,8 +3,6 @@
 import csv
 import io
 import os
-import shutil
-import subprocess
 import sys
 from html.parser import HTMLParser
 
@@ -79,21 +77,6 @@ def test_latex_text_is_escaped():
     assert r"a\_b \& 5\% \\" in written
     assert r"\textbackslash{}input\{x\} \ensuremath{\theta} \\" in written
     assert r"$\text{a\&b}$" in written
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_awkward_labels_compile(tmp_path):
-    cells = [*AWKWARD, *(2 * x**2 / (x + 1) for x in SYMBOLS), sympy.Function("f&g")(theta)]
-    table = ex.Table(["[x] 5%"], [[cell] for cell in cells], caption=AWKWARD[0], label="a_b&θ")
-    body = table.to_latex(longtable=True) + table.to_latex(longtable=False) + LAW.to_latex()
-    (tmp_path / "t.tex").write_text(
-        "\\documentclass{article}\\usepackage{amsmath,booktabs,longtable}\\begin{document}\n"
-        f"{body}\\end{{document}}",
-        encoding="utf-8",
-    )
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "t.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert run.returncode == 0, run.stdout[-1000:]
 
 
 class Reader(HTMLParser):

@@ -177,6 +177,10 @@ def test_pandas_holds_exact_values_or_rounded_floats():
     assert table.to_pandas(digits=3)["p"].dtype == float
 
 
+def test_pandas_holds_integers_beyond_floats():
+    assert ex.table(ex.bell, [3, 300]).to_pandas()["value"].tolist() == [5, ex.bell(300)]
+
+
 def test_a_huge_table_echoes_a_few_rows_and_refuses_the_rest():
     counter = itertools.count()
     table = ex.Table(["i"], ([i] for i in counter), length=10**30)

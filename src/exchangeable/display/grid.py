@@ -2,13 +2,14 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import sympy
 
 from exchangeable.display.cells import Title
 from exchangeable.display.escaping import with_greek_letters
+from exchangeable.display.figures import Law
 from exchangeable.display.rows import listed, require_cells
 from exchangeable.display.tabular import Table
 from exchangeable.numbers.characters import GREEK
@@ -18,13 +19,6 @@ from exchangeable.numbers.printing import brief, typed_text
 from exchangeable.numbers.symbols import BY_NAME
 
 _LAWS = ("abundances", "partitions", "species", "largest_block", "sequences", "frequencies")
-
-
-class Law(Protocol):
-    @property
-    def name(self) -> Any: ...
-
-    def items(self) -> Iterable[tuple[Any, Any]]: ...
 
 
 def table(f: Callable[..., Any], rows: Any, columns: Any = None, **options: Any) -> Table:
@@ -132,4 +126,6 @@ def side_by_side(headers: Sequence[Any], laws: Sequence[Law], **options: Any) ->
     if all(isinstance(outcome, int) for outcome in outcomes):
         outcomes.sort()
     rows = [(x, *(law.get(x, sympy.S.Zero) for law in columns)) for x in outcomes]
-    return Table([laws[0].name, *headers], rows, **{"stub": 1} | options)
+    found = Table([laws[0].name, *headers], rows, **{"stub": 1} | options)
+    found._of_laws = True
+    return found

@@ -16,6 +16,7 @@ from exchangeable.numbers.printing import Latex, Products, integer_text, latex_d
 from exchangeable.partitions.abundances import Abundances
 from exchangeable.partitions.set_partition import SetPartition
 
+_LONE_LETTER = re.compile(r"(?<![\w&#])[^\W\d_](?![^\W\d_])")
 _BAR, _LESS = r"\vert ", r"\lt "
 
 
@@ -133,11 +134,24 @@ class MarkdownNotation(LatexNotation):
         return f"${formula.replace('|', _BAR).replace('<', _LESS).strip()}$"
 
 
+class FigureNotation(MarkdownNotation):
+    """Matplotlib's labels, with formulas between dollar signs."""
+
+    def title(self, title: Title) -> str:
+        return _LONE_LETTER.sub(r"$\g<0>$", self.words(title))
+
+    def words(self, words: str) -> str:
+        # A legend would drop a label that starts with an underscore.
+        return " " * words.startswith("_") + one_line(words).replace("$", r"\$")
+
+    mathematics = LatexNotation.mathematics
+
+
 class HtmlNotation(Notation):
     printer = Html
 
     def title(self, title: Title) -> str:
-        return re.sub(r"(?<![\w&#])[^\W\d_](?![^\W\d_])", r"<i>\g<0></i>", self.words(title))
+        return _LONE_LETTER.sub(r"<i>\g<0></i>", self.words(title))
 
     def words(self, words: str) -> str:
         return html.escape(words)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from exchangeable.display import figures
 from exchangeable.display.cells import to_heading
 from exchangeable.display.files import replace_file
 from exchangeable.display.formats import (
@@ -58,6 +59,8 @@ class Table:
     stub
         How many leading columns name the rows. They are never rounded or rescaled.
     """
+
+    _of_laws = False
 
     def __init__(
         self,
@@ -158,6 +161,21 @@ class Table:
                 f"path must end in one of {', '.join(FORMATS_BY_SUFFIX)}, got {os.fspath(path)!r}"
             )
         replace_file(path, getattr(self, f"to_{format_name}")(**options))
+
+    def plot(self, ax: Any = None, **style: Any) -> Any:
+        """Draw each column against the first, and return the Matplotlib ``Axes``.
+
+        The laws of `compare` become groups of bars, and a grid of numbers becomes curves.
+
+        Args:
+            ax: The axes to draw on.
+            **style: Goes to ``Axes.bar`` or ``Axes.plot``. For bars, `top` is as in `ex.plot.pmf`.
+
+        Examples:
+            >>> ex.compare([ex.Laplace(5), ex.Ewens(2)], 6, "species").plot().get_xlabel()
+            'species'
+        """
+        return figures.columns(self._columns, self._rows.all(), self._of_laws, ax, **style)
 
     def __str__(self) -> str:
         return self.to_text().removesuffix("\n")
