@@ -109,7 +109,8 @@ def new_species(
     figures.to_floats(list(model.free_symbols))
     # The curve bends most near zero, so the sizes crowd there.
     sizes = sorted({-(-m * step**2 // _INTERVALS**2) for step in range(1, _INTERVALS + 1)})
-    laws = list(map(model.numeric(_DIGITS).new_species, sizes))
+    # In a small law the cdf may equal the level, which only exact arithmetic can tell.
+    laws = [(model if size <= 30 else model.numeric(_DIGITS)).new_species(size) for size in sizes]
     means = figures.to_floats([0, *(law.mean() for law in laws)])
     # The largest comes first, so that a refusal does too.
     lows, highs = zip((0, 0), *[law.interval(level) for law in laws[::-1]][::-1], strict=True)

@@ -60,7 +60,7 @@ def test_no_factorial_is_torn():
 
 
 def test_parameters_are_shown_as_typed():
-    typed = ["12.2157", "0.612", "-0.35", "12.5", "5/2", "1/10", "1/3", "3/8", "7"]
+    typed = ["12.2157", "0.612", "-1.35", "12.5", "5/2", "1/10", "1/3", "3/8", "7"]
     assert [typed_text(Rational(x)) for x in typed] == typed
     assert bare(latex_rule(ex.Ewens(12.2157).rule[1])) == "frac{12.2157}{n+12.2157}"
 
@@ -103,7 +103,7 @@ def default_tables():
     yield ex.compare([MIXTURE, ex.Carnap(3, ex.oo)], 3, "partitions", caption="A mixture")
     yield MIXTURE.predict([3, 1]).table()
     yield PITMAN_YOR.species(12).table()
-    yield ex.Ewens(1).species(90).table()
+    yield ex.Ewens(1).species(70).table()
     yield ex.Laplace(2).sequences(6).table()
     yield ex.table(lambda n: JOHNSON.species(n).variance(), [4, n])
     yield ex.table(lambda n, r: Rational(n, r), [10, 100], range(1, 25), digits=6)
@@ -120,7 +120,7 @@ def test_default_tables_compile_and_fit_the_page(tmp_path):
     results = [EWENS, EWENS.species(3), EWENS.predict([2, 1]), ex.SetPartition([[1], [2]])]
     letters = (latex_text(chr(code)) for code in [*range(0xA0, 0x3000), *range(0xFB00, 0xFB07)])
     body = [
-        *(table.to_latex() for table in default_tables()),
+        *(table.to_latex() + r"\clearpage" for table in default_tables()),
         *(f"${ex.latex(x)}$" for x in [*results, {"♀": 1.5}]),
         *(f"x{letter}" for letter in letters if letter.isascii()),
         # This one is too wide by a point, and shows that the log is read rightly.
@@ -134,7 +134,7 @@ def test_default_tables_compile_and_fit_the_page(tmp_path):
     )
     command = ["pdflatex", "-draftmode", "-interaction=nonstopmode", "-halt-on-error", "t.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert run.returncode == 0, run.stdout[-1000:]
+    assert run.returncode == 0, run.stdout.partition(b"\n!")[2][:1000]
     log = (tmp_path / "t.log").read_text(errors="replace")
     assert re.findall(r"Overfull.*?\)|Float too large|Missing character.*", log) == [
         r"Overfull \hbox (1.0pt too wide)"

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
+from exchangeable.numbers.characters import GREEK
+
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _WIDTHS = (
     dict.fromkeys("$^_{}", 0.0)
@@ -24,7 +26,7 @@ _WIDTHS = (
 )
 _SCRIPT = 0.85
 _SPACE = 3.4
-_BREAK = r"\allowbreak "
+_FACTOR_END = re.compile(rf"\w|\\bigr\)|[_^].*|\\({'|'.join(GREEK)})")
 
 
 def _group(tokens: Iterator[str]) -> list[str]:
@@ -65,31 +67,37 @@ def _token_width(token: str) -> float:
 
 def broken(latex: str, room: float, in_formula: bool = False) -> str:
     """The same cell with places to break. A wide fraction gets several lines on each side."""
-    written, tokens, run = [], iter(_TOKEN.findall(latex)), 0.0
+    written, tokens, run = [""], iter(_TOKEN.findall(latex)), 0.0
     for token in tokens:
         in_formula ^= token == "$"
         if token == r"\frac":
-            token += "".join(f"{{{_side(_group(tokens), 0.9 * room)}}}" for _ in range(2))
+            sides = "".join(f"{{{_side(_group(tokens), 0.9 * room)}}}" for _ in range(2))
+            token = (r"\dfrac" if r"\parbox" in sides else token) + sides
         elif token in ("^", "_", "{"):
             rest = _group(tokens if token != "{" else chain([token], tokens))
             token = f"{token.strip('{')}{{{''.join(rest)}}}"
         elif token in (r"\left", r"\right"):
             # TeX breaks no line between \left and \right.
             token = (r"\bigl" if token == r"\left" else r"\bigr") + next(tokens)
-        # A new bracket may start a line, and so may a figure or a letter after many others.
-        opens = in_formula and token.startswith((r"\bigl", r"\{", r"\,"))
-        crowded = run > room / 2 and token.isalnum() and written[-1][-1].isalnum()
-        if opens or (crowded and (token.isdigit() or not in_formula)):
-            written.append(_BREAK)
+        # Long numbers and words break too, about twice in a line.
+        crowded = run > 0.45 * room and token.isalnum() and written[-1].isalnum()
+        if token == r"\bigl(" and _ends_with_a_factor(written):
+            written.append(r"\*")  # This shows a times sign if the line ends here.
+        elif token in (r"\{", r"\,") or (crowded and (token.isdigit() or not in_formula)):
+            written.append(r"\allowbreak ")
             run = 0
-        ends = token in ("+", "-") if in_formula else token == " "
-        run = 0 if ends else run + _token_width(token[0])
+        run = run + _token_width(token) if token.isalnum() else 0
         written.append(token)
     return "".join(written)
+
+
+def _ends_with_a_factor(written: list[str]) -> bool:
+    operators = {r"\sum", r"\prod", r"\int", r"\lim"}.intersection(written[-5:])
+    return written[-1] == " " and not operators and bool(_FACTOR_END.fullmatch(written[-2]))
 
 
 def _side(tokens: list[str], room: float) -> str:
     side = "".join(tokens)
     if width(side, True) <= room:
         return side
-    return rf"\parbox{{0.9\linewidth}}{{\centering${broken(side, room, True)}$}}"
+    return rf"\parbox{{0.9\linewidth}}{{\centering\strut${broken(side, room, True)}$\strut}}"

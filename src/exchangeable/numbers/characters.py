@@ -72,6 +72,8 @@ def _letter(letter: str) -> str | None:
     if len(parts) == 1 or accent not in _ABOVE | _BELOW:
         return None
     base = _letter(normalize("NFC", "".join(parts.rsplit(accent, 1))))
+    if base is None or any(rf"\{name}" in base for name in _ABOVE.values()):
+        return None  # amsmath cannot stack its accents over text.
     if accent in _BELOW:
-        return base and rf"\{_BELOW[accent]}{{{base}}}"
-    return base and rf"\ensuremath{{\{_ABOVE[accent]}{{\text{{{base}}}}}}}"
+        return rf"\{_BELOW[accent]}{{{base}}}"
+    return rf"\ensuremath{{\{_ABOVE[accent]}{{\text{{{base}}}}}}}"
