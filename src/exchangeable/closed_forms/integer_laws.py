@@ -1,22 +1,34 @@
 """Laws on the integers, built from whichever formulas a family has for them."""
 
+from __future__ import annotations
+
 import contextlib
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import flint
-import sympy
 from flint import arb, fmpq
 
-from exchangeable.distribution.lazy_law import LazyLaw, Pairs
-from exchangeable.numbers.budget import NUMERIC_ROUTE, require
-from exchangeable.numbers.expressions import from_sympy, substitute, to_sympy
-from exchangeable.numbers.precision import enclosing
+from exchangeable.distribution.lazy_law import (
+    DOUBLE_BITS,
+    ROUGH_BITS,
+    LazyLaw,
+    Pairs,
+    provided,
+    remembered,
+)
+from exchangeable.numbers.budget import NUMERIC_ROUTE, affordable, require
+from exchangeable.numbers.expressions import substitute, to_sympy
+from exchangeable.numbers.precision import current_precision, enclosing
 from exchangeable.numbers.series import multiply
 from exchangeable.numbers.special import Count, binomial, factorial, falling
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, total
+
+if TYPE_CHECKING:
+    from exchangeable.closed_forms.doubles import Doubles
 
 
 def definite(n: Count) -> int:
@@ -28,9 +40,11 @@ def definite(n: Count) -> int:
     return n
 
 
-def zero_below(least: int, n: Count, value: Value) -> Value:
+def zero_below(least: Count, n: Count, value: Value) -> Value:
     """A formula that holds for n ≥ least, made 0 for a smaller symbolic n if it is not already."""
-    if isinstance(n, int) or value == ZERO:
+    if not isinstance(least, int):
+        return provided(to_sympy(least) <= to_sympy(n), value)
+    if isinstance(n, int) or value == ZERO or least <= 0:
         return value
     size = to_sympy(n)
     roots = falling(n - 1, least - 1) if size.is_positive else falling(n, least)
@@ -47,7 +61,7 @@ def zero_below(least: int, n: Count, value: Value) -> Value:
             and all(substitute(value, at) == ZERO for at in small)
         ):
             return value
-    return from_sympy(sympy.Piecewise((to_sympy(value), size >= least), (0, True)))
+    return provided(size >= least, value)
 
 
 def require_outcomes(count: int) -> None:
@@ -103,14 +117,34 @@ def from_leading_terms(
     factorial_moment: Callable[[int], Value] | None = None,
     *,
     mass: Callable[[int], Value] | None = None,
+    formula: Callable[[Value], Value] | None = None,
     shift: int = 0,
     log_concave: bool = False,
 ) -> LazyLaw[int]:
     """The law of X + shift, where `leading(length)` gives P(X = 0), ..., P(X = length − 1)."""
 
+    known: Callable[[], list[Value]] = remembered(list)
+
     def first(length: int) -> Sequence[Value]:
-        require_outcomes(length)
-        return leading(length)
+        row = known()
+        if len(row) < length:
+            # Someone who asks for more once will ask again.
+            longer = max(
+                length, min(3 * len(row) // 2, greatest + 1) if isinstance(greatest, int) else 0
+            )
+            require_outcomes(longer)
+            row[:] = leading(longer)
+        return row[:length]
+
+    def at(x: int) -> Value:
+        j = x - shift
+        found = mass(j) if mass and j >= len(known()) else first(j + 1)[j]
+        return zero_below(j, greatest, found)
+
+    def at_most(x: int) -> Value:
+        if not isinstance(greatest, int):
+            return total(map(at, range(shift, x + 1)))
+        return total(first(x - shift + 1))
 
     def moment(r: int) -> Value:
         assert factorial_moment
@@ -119,7 +153,7 @@ def from_leading_terms(
     def above(x: int) -> Value:
         """1 − cdf would need as many digits as a far tail has leading zeros."""
         start = x - shift + 1
-        rest = ONE - total(first(start))
+        rest = ONE - at_most(x)
         if not (log_concave and isinstance(rest, arb) and rest.rel_accuracy_bits() < 0):
             return rest
         more = 8
@@ -138,10 +172,75 @@ def from_leading_terms(
         name,
         lambda: enumerate(first(definite(greatest) + 1), shift),
         bounds=(shift, greatest + shift),
-        mass=lambda x: mass(x - shift) if mass else first(x - shift + 1)[-1],
-        at_most=lambda x: total(first(x - shift + 1)),
+        mass=at,
+        formula=formula and (lambda x: formula(x - shift)),
+        at_most=at_most,
         above=above,
         moment=moment if factorial_moment else None,
+    )
+
+
+@dataclass
+class Table:
+    """A law in doubles that is made at most once, and what making it costs."""
+
+    make: Callable[[], Doubles]
+    steps: float
+    memory: float
+
+    @cached_property
+    def doubles(self) -> Doubles | None:
+        self.steps = 0
+        import numpy as np
+
+        try:
+            with np.errstate(all="raise"):
+                return self.make()
+        except ArithmeticError:
+            return None
+
+
+def in_doubles(
+    law: LazyLaw[int], tables: Sequence[Table], steps: Callable[[int], float]
+) -> LazyLaw[int]:
+    """The law, answering from tables at the precisions that allow it. The last table is whole.
+
+    `steps(x)` is the work of the law's own answer at x.
+    """
+    assert law.bounds
+    least, greatest = law.bounds[0], definite(law.bounds[1])
+
+    def cheaper(candidates: Sequence[Table], x: int) -> Iterator[Doubles]:
+        if current_precision() in (ROUGH_BITS, DOUBLE_BITS):
+            # A table serves every later question, and a quantile asks several.
+            most = steps(x) * (20 if current_precision() == ROUGH_BITS else 3)
+            for table in candidates:
+                cheap = table.steps <= most and affordable(steps=table.steps, memory=table.memory)
+                if cheap and table.doubles:
+                    yield table.doubles
+
+    def between(low: int, high: int, x: int) -> Value | None:
+        for doubles in cheaper(tables, x):
+            found = doubles.between(low, high)
+            if current_precision() == ROUGH_BITS or found >= doubles.dropped * 2**40:
+                return found
+        return None
+
+    def pairs() -> Iterable[tuple[int, Value]]:
+        require_outcomes(greatest // 4)
+        return (
+            next((table.pairs() for table in cheaper(tables[-1:], greatest)), None) or law.pairs()
+        )
+
+    def mass(x: int) -> Value:
+        return law.probability(x) if (found := between(x, x, x)) is None else found
+
+    def tail(upper: bool, x: int) -> Value:
+        found = between(x + 1, greatest, x) if upper else between(least, x, x)
+        return law.tail(x, upper) if found is None else found
+
+    return replace(
+        law, pairs=pairs, mass=mass, at_most=partial(tail, False), above=partial(tail, True)
     )
 
 
@@ -160,6 +259,7 @@ def blended(least: int, greatest: Count, average: Callable[[Ask], Sequence[Value
         lambda: enumerate(average(row), least),
         bounds=(least, greatest),
         mass=lambda x: average(lambda law: [law.probability(x)])[0],
+        formula=lambda x: average(lambda law: [law.probability(x)])[0],
         moment=lambda r: average(lambda law: [law.raw_moment(r)])[0],
         at_most=lambda x: average(lambda law: [law.tail(x, upper=False)])[0],
         above=lambda x: average(lambda law: [law.tail(x, upper=True)])[0],
@@ -174,10 +274,14 @@ def from_binomial_moments(
     `cost` gives the steps that one exact moment takes.
     """
 
+    known: Callable[[], dict[int, Value]] = remembered(dict)
+
     def term(j: int) -> Value:
         if isinstance(greatest, int) and j > greatest:
             return ZERO
-        return binomial_moment(j) if j else ONE
+        if j not in (terms := known()):
+            terms[j] = binomial_moment(j) if j else ONE
+        return terms[j]
 
     def require_terms(terms: int) -> None:
         steps = terms * (200 if enclosing() else cost())

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate
 from operator import mul
 from typing import TYPE_CHECKING, Any
 
-import flint
+import sympy
 from flint import fmpq
 
 from exchangeable.closed_forms.integer_laws import (
@@ -21,16 +22,15 @@ from exchangeable.closed_forms.integer_laws import (
     zero_below,
 )
 from exchangeable.closed_forms.rational_rule import COUNTS, N_J, K, N, RationalRule, reduced
+from exchangeable.closed_forms.species_chain import Chain
+from exchangeable.closed_forms.stirling_triangle import StirlingRow
 from exchangeable.distribution.lazy_law import LazyLaw
-from exchangeable.numbers.budget import NUMERIC_ROUTE, require
-from exchangeable.numbers.expressions import free_symbols, to_sympy
-from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.budget import require
+from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
 from exchangeable.numbers.series import (
     SYMBOLIC_STEPS,
     gibbs_sum,
-    multiply,
     relative_rising,
-    rising_coefficients,
 )
 from exchangeable.numbers.signs import signs, whole_part
 from exchangeable.numbers.special import (
@@ -43,6 +43,7 @@ from exchangeable.numbers.special import (
     rising_ratio,
     whole,
 )
+from exchangeable.numbers.stirling import stirling, stirling1, stirling2
 from exchangeable.numbers.values import (
     ONE,
     ZERO,
@@ -50,6 +51,7 @@ from exchangeable.numbers.values import (
     as_value,
     bit_size,
     equal,
+    product,
     total,
     working,
 )
@@ -96,28 +98,39 @@ class TwoParameter:
             greatest = max(0, min(m, self.most_species - k))
         fresh = self.theta + k * self.sigma if greatest != 0 else ZERO
         arrivals = _Arrivals(fresh, self.step * n - k * self.sigma, self.sigma, self.step, m)
-        return from_leading_terms(
+        law = from_leading_terms(
             "new species",
             greatest,
             arrivals.leading,
             arrivals.factorial_moment,
             mass=arrivals.mass,
+            formula=arrivals.formula,
             shift=first,
             log_concave=self.sigma == ZERO,  # It is then a sum of independent indicators.
         )
+        if not isinstance(m, int) or not isinstance(greatest, int) or fresh == ZERO:
+            return law
+        return Chain(arrivals.chance, m, greatest).hastened(law, arrivals.numbers.steps)
 
-    def blocks_moment(self, r: int, n: Count, j: int) -> Value:
-        """E[C(a_r, j)]: the chance that j given sets of size r are blocks, times their number."""
-        opened = rising(self.theta + self.sigma, j - 1, self.sigma)
-        if opened == ZERO:
+    def joint_moment(self, orders: Mapping[Count, int], n: Count) -> Value:
+        """E ∏ (a_r)_order, in falling factorials (Yamato and Sibuya 2000; Watterson 1974 at σ = 0)."""
+        blocks, taken = sum(orders.values()), whole(total(r * a for r, a in orders.items()))
+        opened = rising(self.theta + self.sigma, blocks - 1, self.sigma)
+        if opened == ZERO or (isinstance(n, int) and isinstance(taken, int) and taken > n):
             return ZERO
-        ways = falling(n, j * r) / (power(factorial(r), j) * factorial(j))
-        rest, later = self.theta + j * self.sigma, self.theta + self.step
-        others = rising_ratio(rest, whole(n - j * r), later, whole(n - 1), self.step)
-        return zero_below(j * r, n, ways * opened * power(self._block_weight(r), j) * others)
+        rest, later = self.theta + blocks * self.sigma, self.theta + self.step
+        others = rising_ratio(rest, whole(n - taken), later, whole(n - 1), self.step)
+        return zero_below(
+            taken, n, labelled_blocks(orders, n, self._block_weight) * opened * others
+        )
 
-    def species_seen(self, r: int, n: Count) -> LazyLaw[int]:
-        greatest = min(n // r, self.most_species or n) if isinstance(n, int) else n
+    def blocks_moment(self, r: Count, n: Count, j: int) -> Value:
+        """E[C(a_r, j)]."""
+        return self.joint_moment({r: j}, n) / factorial(j)
+
+    def species_seen(self, r: Count, n: Count) -> LazyLaw[int]:
+        known = isinstance(n, int) and isinstance(r, int)
+        greatest = min(n // r, self.most_species or n) if known else n  # type: ignore[operator, type-var]
 
         def cost() -> float:
             size = definite(n)
@@ -166,18 +179,19 @@ class _Arrivals:
     step: int
     m: Count
 
-    def _weigh(self, start: Value) -> Value:
-        """The product of m growing weights, up to a factor that does not depend on `start`."""
-        if self._telescopes:
-            return rising_ratio(start, self.m, self.fresh + self.old, self.m, self.step)
-        return rising(start, self.m, self.step)
-
     @cached_property
-    def _telescopes(self) -> bool:
-        """With a whole α, as in Laplace's rule, all but θ of the factors cancel."""
+    def numbers(self) -> StirlingRow:
+        # With a whole α, as in Laplace's rule, all but θ of the factors cancel.
         whole_alpha = isinstance(self.sigma, fmpq) and self.sigma.q == 1 and self.sigma < 0
-        few = isinstance(self.fresh, fmpq) and isinstance(self.m, int) and 2 * self.fresh < self.m
-        return bool(whole_alpha and few and self.step)
+        few = isinstance(self.fresh, fmpq) and (
+            not isinstance(self.m, int) or 2 * self.fresh < self.m
+        )
+        divisor = self.fresh + self.old if whole_alpha and few and self.step else None
+        return StirlingRow(self.old, self.sigma, self.step, self.m, divisor)
+
+    def chance(self, i: Value, j: Value) -> Value:
+        """Of a new species, after i draws that found j."""
+        return (self.fresh + j * self.sigma) / (self.fresh + self.old + self.step * i)
 
     def factorial_moment(self, r: int) -> Value:
         whole_weight = self.fresh + self.old
@@ -199,17 +213,19 @@ class _Arrivals:
         """A generalized Stirling number, times the weights of opening j species."""
         if self.fresh == ZERO:
             return ZERO if j else ONE
-        if j == self.m and not self._telescopes:
-            stirling: Value = ONE
-        elif self.sigma == ZERO or not isinstance(self.sigma, fmpq):
-            stirling = self._stirling_row(j + 1)[j] if j else self._weigh(self.old)
-        else:
-            self._require_differences(j + 1)
-            terms = zip(
-                self._signed_weights(j + 1), _reciprocal_factorials(j + 1)[::-1], strict=True
-            )
-            stirling = total(a * b for a, b in terms) / power(self.sigma, j)
-        return stirling * rising(self.fresh, j, self.sigma) / self._weigh(self.fresh + self.old)
+        return self.numbers.entry(j) * rising(self.fresh, j, self.sigma) / self._all_draws
+
+    def formula(self, j: Value) -> Value:
+        opened = rising(self.fresh, j, self.sigma)
+        return (
+            stirling_formula(self.numbers, j)
+            * opened
+            / rising(self.fresh + self.old, self.m, self.step)
+        )
+
+    @property
+    def _all_draws(self) -> Value:
+        return self.numbers.weigh(self.fresh + self.old)
 
     def leading(self, length: int) -> list[Value]:
         if self.fresh == ZERO:
@@ -219,49 +235,33 @@ class _Arrivals:
             require(
                 "This law in symbols", "Give them values", steps=30 * factors, memory=150 * factors
             )
-        row = self._stirling_row(length)
+        row = self.numbers.leading(length)
         openings = (self.fresh + i * self.sigma for i in range(length - 1))
-        scales = accumulate(
-            openings, mul, initial=working(ONE / self._weigh(self.fresh + self.old))
-        )
+        scales = accumulate(openings, mul, initial=working(ONE / self._all_draws))
         return [number * scale for number, scale in zip(row, scales, strict=True)]
 
-    def _stirling_row(self, length: int) -> list[Value]:
-        m = definite(self.m)
-        if self.sigma == ZERO:
-            return rising_coefficients(self.old, m, length)
-        if isinstance(self.sigma, fmpq):
-            self._require_differences(length)
-            found = multiply(self._signed_weights(length), _reciprocal_factorials(length), length)
-            return [number / power(self.sigma, j) for j, number in enumerate(found)]
-        # Differences would magnify the width of an enclosed σ, and these terms are all positive.
-        each = 2 if enclosing() else SYMBOLIC_STEPS * m
-        require("This law", "Give σ a rational value", steps=m * length * each)
-        old, sigma = working(self.old), working(self.sigma)
-        stay = [old - j * sigma for j in range(length)]
-        row: list[Value] = [ONE]
-        for i in range(m):
-            kept = [x * (weight + self.step * i) for x, weight in zip(row, stay, strict=False)]
-            row = [a + b for a, b in zip([*kept, ZERO], [ZERO, *row], strict=True)][:length]
-        return row + [ZERO] * (length - len(row))
 
-    def _require_differences(self, length: int) -> None:
-        m = definite(self.m)
-        factors = 2 * int(self.fresh) if self._telescopes else m  # type: ignore[arg-type]
-        bits = flint.ctx.prec if enclosing() else factors * (m.bit_length() + bit_size(self.sigma))
-        each = 20 + bits * (1 + bits // 2000 if enclosing() else 1) // 8
-        cheaper = "Ask about fewer species, or for .mean()" if enclosing() else NUMERIC_ROUTE
-        require("This law", cheaper, steps=length * each, memory=length * bits)
-
-    def _signed_weights(self, length: int) -> list[Value]:
-        return [
-            (-1) ** i * self._weigh(self.old - i * self.sigma) * reciprocal
-            for i, reciprocal in enumerate(_reciprocal_factorials(length))
-        ]
+def labelled_blocks(orders: Mapping[Any, int], n: Count, weight: Callable[[Count], Value]) -> Value:
+    """The ways to take from n items, in order, that many blocks of each size, with their weights."""
+    taken = whole(total(r * order for r, order in orders.items()))
+    blocks = product(power(weight(r) / factorial(r), order) for r, order in orders.items())
+    return falling(n, taken) * blocks
 
 
-def _reciprocal_factorials(length: int) -> list[Value]:
-    return list(accumulate((fmpq(1, i) for i in range(1, length)), mul, initial=working(ONE)))
+def stirling_formula(numbers: StirlingRow, j: Value) -> Value:
+    """S(m, j) for a symbolic j, in the Stirling numbers that start from nothing."""
+    m, blocks, sigma = to_sympy(numbers.m), to_sympy(j), to_sympy(numbers.sigma)
+
+    def central(size: Any, k: Any) -> Any:
+        if not numbers.step:
+            return stirling2(size, k) * (-sigma) ** (size - k)
+        return stirling(size, k, sigma) if sigma != 0 else stirling1(size, k)
+
+    if equal(numbers.old, numbers.step - numbers.sigma):  # One species, seen once.
+        return from_sympy(central(m + 1, blocks + 1))
+    i = sympy.Dummy("i", integer=True, nonnegative=True)
+    rest = to_sympy(rising(numbers.old, numbers.m - from_sympy(i), numbers.step))
+    return from_sympy(sympy.Sum(sympy.binomial(m, i) * central(i, blocks) * rest, (i, 0, m)))
 
 
 def recognise(rule: RationalRule) -> TwoParameter | None:

@@ -15,8 +15,9 @@ from exchangeable.closed_forms.integer_laws import (
     require_series,
     zero_below,
 )
+from exchangeable.closed_forms.two_parameter import labelled_blocks
 from exchangeable.closed_forms.urn import Kinds, Urn, grouped_kinds
-from exchangeable.distribution.lazy_law import LazyLaw, grouped
+from exchangeable.distribution.lazy_law import LazyLaw, Orders, grouped
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.series import (
@@ -175,8 +176,8 @@ class Discoveries:
         return found
 
 
-def unseen_colours(colours: Urn, shape: Shape) -> list[tuple[Kinds, Value]]:
-    """Given blocks whose colours are hidden, the law of the colours that are left."""
+def _colours_left(colours: Urn, shape: Shape) -> list[tuple[Kinds, Value]]:
+    """Give these blocks distinct colours, or none. For each set left over, the blocks' weight."""
     ways: list[tuple[tuple[Count, ...], Value]] = [(tuple(a for _, a in colours.kinds), ONE)]
     for size, blocks in shape:
         *coloured, uncoloured = colours.block_weights(size)
@@ -188,11 +189,38 @@ def unseen_colours(colours: Urn, shape: Shape) -> list[tuple[Kinds, Value]]:
             ]
             every = [*taken, *((left, weight * uncoloured) for left, weight in ways)]
             ways = grouped(pair for pair in every if pair[1] != ZERO)
-    weights, evidence = [weight for weight, _ in colours.kinds], total(p for _, p in ways)
-    return [(grouped_kinds(zip(weights, left, strict=True)), p / evidence) for left, p in ways]
+    weights = [weight for weight, _ in colours.kinds]
+    return [(grouped_kinds(zip(weights, left, strict=True)), p) for left, p in ways]
 
 
-def blocks_moment(colours: Urn, r: int, n: Count, j: int) -> Value:
+def unseen_colours(colours: Urn, shape: Shape) -> list[tuple[Kinds, Value]]:
+    """Given blocks whose colours are hidden, the law of the colours that are left."""
+    ways = _colours_left(colours, shape)
+    evidence = total(p for _, p in ways)
+    return [(left, p / evidence) for left, p in ways]
+
+
+def joint_moment(colours: Urn, orders: Orders, n: Count) -> Value:
+    """E ∏ (a_r)_order, in falling factorials: no other draw is of these blocks' colours."""
+    blocks, taken = sum(orders.values()), sum(r * order for r, order in orders.items())
+    if isinstance(n, int) and taken > n:
+        return ZERO
+    if len(orders) == 1:
+        return blocks_moment(colours, *orders, n, blocks) * factorial(blocks)
+    steps = subset_estimate(colours.kinds, blocks) * blocks * (20 + len(colours.kinds)) * 5
+    require("Summing over sets of colours", "Use smaller orders", steps=steps, memory=steps)
+    by_weight = grouped(
+        (total([colours.diffuse, *(weight * count for weight, count in left)]), p)
+        for left, p in _colours_left(colours, list(orders.items()))
+    )
+    chance = total(
+        p * rising_ratio(rest, whole(n - taken), colours.weight, n, colours.step)
+        for rest, p in by_weight
+    )
+    return zero_below(taken, n, labelled_blocks(orders, n, lambda _: ONE) * chance)
+
+
+def blocks_moment(colours: Urn, r: Count, n: Count, j: int) -> Value:
     """E[C(a_r, j)], summed over how many of the j blocks have colours."""
     step, found = colours.step, colours.block_weights(r)[-1] if colours.diffuse != ZERO else ZERO
     rest = whole(n - j * r)
@@ -208,10 +236,12 @@ def blocks_moment(colours: Urn, r: int, n: Count, j: int) -> Value:
     return zero_below(j * r, n, ways * chance)
 
 
-def species_seen(colours: Urn, r: int, n: Count) -> LazyLaw[int]:
-    greatest = n // r if isinstance(n, int) else n
+def species_seen(colours: Urn, r: Count, n: Count) -> LazyLaw[int]:
+    greatest = n // r if isinstance(n, int) and isinstance(r, int) else n
     known = whole(total(count for _, count in colours.kinds))
-    if isinstance(known, int) and (colours.diffuse == ZERO or (r > 1 and not colours.step)):
+    if isinstance(known, int) and (
+        colours.diffuse == ZERO or (isinstance(r, int) and r > 1 and not colours.step)
+    ):
         greatest = min(greatest, known) if isinstance(greatest, int) else known
 
     def cost() -> float:

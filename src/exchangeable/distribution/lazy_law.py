@@ -4,22 +4,39 @@ from __future__ import annotations
 
 import contextlib
 import numbers
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import inf
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeAlias, TypeVar
 
-from exchangeable.numbers.expressions import from_sympy
-from exchangeable.numbers.inputs import InexactFloat, to_expression
-from exchangeable.numbers.precision import current_precision
-from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import refine_all
+import sympy
+
+from exchangeable.numbers.expressions import from_sympy, to_sympy
+from exchangeable.numbers.inputs import InexactFloat, to_count, to_expression
+from exchangeable.numbers.precision import current_precision, working_precision
+from exchangeable.numbers.real import refine_all, to_operand
 from exchangeable.numbers.signs import whole_part
-from exchangeable.numbers.special import Count, power
-from exchangeable.numbers.values import ONE, ZERO, Value, total
+from exchangeable.numbers.special import Count, falling, nonzero, power
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, product, total
+from exchangeable.partitions.abundances import Abundances
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 T = TypeVar("T", bound=Hashable)
+P = ParamSpec("P")
+R = TypeVar("R")
 Pairs: TypeAlias = list[tuple[T, Value]]
+Orders: TypeAlias = Mapping[int, int]
+
+DOUBLE_BITS = 53
+"""At this working precision a law may answer from a table of doubles with a bound on its error."""
+ROUGH_BITS = 50
+"""At this one the bound may be absolute, so that a far tail need not be told from 0."""
+DOUBLE_DIGITS = 10
+_SPARE_BITS = 7
+_TABLES_KEPT = 3
 
 
 def unchanged(x: Any) -> Any:
@@ -43,12 +60,21 @@ class LazyLaw(Generic[T]):
     moment: Callable[[int], Value] | None = None
     at_most: Callable[[int], Value] | None = None
     above: Callable[[int], Value] | None = None
+    formula: Callable[[Value], Value] | None = None
+    """The probability of an outcome in symbols, right at every whole number from the least on."""
+    coordinates: range | None = None
+    """For a law on vectors: the categories, or the sizes r of abundances."""
+    joint_moment: Callable[[Orders], Value] | None = None
+    """The mean of the product of X_i (X_i − 1) ... (X_i − order + 1), for orders of at least 1."""
+    draw: Callable[[int, Generator], Sequence[T]] | None = None
+    """This many independent outcomes."""
     recipe: tuple[Any, ...] | None = None
     """A function and arguments that make this law again, so that pickling computes nothing."""
     _known: dict[int, dict[T, Value]] = field(default_factory=dict, init=False)
-    _settled: Pairs[T] | None = field(default=None, init=False)
+    _settled: dict[int, Pairs[T]] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
+        self.tail, self.raw_moment = remembered(self._tail), remembered(self._raw_moment)
         if self.bounds is not None:
             self.read = _whole_outcome
             least, greatest = self.bounds
@@ -60,7 +86,7 @@ class LazyLaw(Generic[T]):
         table = self._known.get(precision)
         if table is None:
             table = dict(self.pairs())
-            self._known = {precision: table}
+            self._known = dict([*self._known.items(), (precision, table)][-_TABLES_KEPT:])
         return table
 
     def all_pairs(self) -> Iterable[tuple[T, Value]]:
@@ -70,46 +96,103 @@ class LazyLaw(Generic[T]):
         """The pairs exactly, or as balls with this many certain digits."""
         if digits is None:
             return list(self.all_pairs())
-        if self._settled is None:
-            outcomes: list[T] = []
+        if digits not in self._settled:
+            self._settled[digits] = self._pairs_in_doubles(digits) or self._refined_pairs(digits)
+        return self._settled[digits]
 
-            def probabilities() -> list[Value]:
-                table = self._table()
-                if not outcomes:
-                    outcomes.extend(table)
-                return [table.get(outcome, ZERO) for outcome in outcomes]
+    def _pairs_in_doubles(self, digits: int) -> Pairs[T] | None:
+        if digits > DOUBLE_DIGITS or self.bounds is None:
+            return None
+        with working_precision(DOUBLE_BITS):
+            balls = [(x, enclose(p)) for x, p in self.all_pairs()]
+        accuracy = min(ball.rel_accuracy_bits() for _, ball in balls)
+        return list(balls) if accuracy >= digits * 10 // 3 + _SPARE_BITS else None
 
-            balls = [real.ball for real in refine_all(probabilities, digits)]
-            self._settled = list(zip(outcomes, balls, strict=True))
-        return self._settled
+    def _refined_pairs(self, digits: int) -> Pairs[T]:
+        outcomes: list[T] = []
+
+        def probabilities() -> list[Value]:
+            table = self._table()
+            if not outcomes:
+                outcomes.extend(table)
+            return [table.get(outcome, ZERO) for outcome in outcomes]
+
+        balls = [real.ball for real in refine_all(probabilities, digits)]
+        return list(zip(outcomes, balls, strict=True))
 
     def probability(self, outcome: Any) -> Value:
         if self.bounds is not None:
             least, greatest = self.bounds
+            if isinstance(outcome, Ratio):
+                return self._in_symbols(outcome, least)
             if outcome is None or outcome < least:
                 return ZERO
             if isinstance(greatest, int) and outcome > greatest:
                 return ZERO
-        return self.mass(outcome) if self.mass else self._table().get(outcome, ZERO)
+        if self.mass and current_precision() not in self._known:
+            return self.mass(outcome)
+        return self._table().get(outcome, ZERO)
 
-    def tail(self, cut: float, upper: bool) -> Value:
+    def _in_symbols(self, outcome: Ratio, least: int) -> Value:
+        x = to_sympy(outcome)
+        if not self.formula:
+            cases = [(to_sympy(p), sympy.Eq(x, y)) for y, p in self.all_pairs() if nonzero(p)]
+            return from_sympy(sympy.Piecewise(*cases, (0, True)))
+        found = self.formula(outcome)
+        return found if x.is_Symbol else provided(x >= least, found)
+
+    def _tail(self, cut: float, upper: bool) -> Value:
         """P(X > cut) if `upper`, or else P(X ≤ cut), for a law on the integers."""
         assert self.bounds is not None
         least, greatest = self.bounds
         if cut < least or cut >= (greatest if isinstance(greatest, int) else inf):
             return ONE if (cut < least) == upper else ZERO
         direct, opposite = (self.above, self.at_most) if upper else (self.at_most, self.above)
-        if direct:
-            return direct(int(cut))
-        if opposite:
-            return ONE - opposite(int(cut))
+        if current_precision() not in self._known:
+            if direct:
+                return direct(int(cut))
+            if opposite:
+                return ONE - opposite(int(cut))
         return total(p for x, p in self.all_pairs() if (x > cut) == upper)  # type: ignore[operator]
 
-    def raw_moment(self, r: int) -> Value:
+    def _raw_moment(self, r: int) -> Value:
         """E[X**r], for a law on the integers."""
         if self.moment:
             return self.moment(r) if r else ONE
         return total(p * power(x, r) for x, p in self.all_pairs())  # type: ignore[arg-type]
+
+    def factorial_moment(self, orders: Orders) -> Value:
+        """As `joint_moment`, for any law on vectors."""
+        if self.joint_moment:
+            return self.joint_moment(orders) if orders else ONE
+        return total(
+            p * product(falling(entries(x).get(i, 0), order) for i, order in orders.items())
+            for x, p in self.all_pairs()
+        )
+
+
+def entries(vector: Any) -> dict[int, Value]:
+    """The entries of a tuple or of abundances that are not 0, by coordinate."""
+    if not isinstance(vector, tuple | Abundances):
+        raise TypeError(
+            f"outcomes such as {vector} are not vectors: ask this of a law such as "
+            "frequencies(n) or abundances(n)"
+        )
+    listed = enumerate(vector) if isinstance(vector, tuple) else vector.items()
+    return {i: to_operand(entry, "an outcome's entry") for i, entry in listed if entry != 0}
+
+
+def provided(condition: Any, value: Value) -> Value:
+    """The value where a SymPy condition holds, and 0 elsewhere."""
+    if condition is sympy.true:
+        return value
+    return from_sympy(sympy.Piecewise((to_sympy(value), condition), (0, True)))
+
+
+def remembered(compute: Callable[P, R]) -> Callable[P, R]:
+    """The function with its latest results kept, apart for each working precision."""
+    kept = lru_cache(maxsize=256)(lambda _, *args, **named: compute(*args, **named))
+    return lambda *args, **named: kept(current_precision(), *args, **named)
 
 
 def grouped(pairs: Iterable[tuple[T, Value]]) -> Pairs[T]:
@@ -123,14 +206,14 @@ def grouped(pairs: Iterable[tuple[T, Value]]) -> Pairs[T]:
     return [(outcome, total(terms[outcome])) for outcome in outcomes]
 
 
-def _whole_outcome(x: Any) -> int | None:
+def _whole_outcome(x: Any) -> Count | None:
     """None for a number that is not whole, and so has probability 0."""
     if type(x) is int:
         return x
     with contextlib.suppress(InexactFloat):
         number = to_expression(x, "x", infinite=True)
         if number.free_symbols:
-            raise ValueError(f"x must be a number, got {brief(x)}")
+            return to_count(number, "x")
         floor, exact = whole_part(from_sympy(number)) if not number.is_infinite else (0, False)
         return floor if exact else None
     return int(x) if x == int(x) else None

@@ -4,7 +4,10 @@ Under a working precision, large ones are balls. Small ones stay exact, so that 
 """
 
 import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 import sympy
@@ -29,6 +32,7 @@ from exchangeable.numbers.values import (
 
 Count: TypeAlias = int | Value
 """A whole number, or a value in symbols that stands for one."""
+Risings: TypeAlias = Sequence[tuple[Value, Count]]
 
 _SMALL = 32
 _STEPS_PER_SYMBOLIC_FACTOR = 3000
@@ -108,16 +112,47 @@ def _progression_product(first: int, difference: int, n: int) -> fmpz:
 
 def rising_ratio(x: Value, a: Count, y: Value, b: Count, step: int) -> Value:
     """rising(x, a, step)/rising(y, b, step), for x ≥ 0 and y > 0, with shared factors cancelled."""
-    if x == ZERO:
-        return rising(x, a, step) / rising(y, b, step)
-    if step == 0 and isinstance(extra := whole(as_value(b) - a), int):
+    if step == 0 and x != ZERO and isinstance(extra := whole(as_value(b) - a), int):
         return power(x / y, a) / power(y, extra)
-    gaps = y - x, (y + b) - (x + a)
-    if step and all(isinstance(gap, fmpq) and gap.q == 1 for gap in gaps):
-        first, last = map(int, gaps)  # type: ignore[arg-type]
-        if not isinstance(a, int) or abs(first) + abs(last) < a:
-            return gamma_ratio(x, first) / gamma_ratio(x + a, last)
+    if step == 1:
+        return rising_quotient([(x, a)], [(y, b)])
     return rising(x, a, step) / rising(y, b, step)
+
+
+def rising_quotient(above: Risings, below: Risings) -> Value:
+    """A quotient of products of rising factorials (x, n), with shared factors never computed."""
+    both = [*above, *below]
+    short = all(isinstance(n, int) and n <= _SMALL for _, n in both)
+    if not short and not any(isinstance(x, arb) or x == ZERO for x, n in both if n != 0):
+        # Ends that differ by whole numbers lie on one line. Between two neighbours on it, every
+        # factor has the same power.
+        lines: dict[Value, Counter[int]] = {}
+        for sign, risings in (1, above), (-1, below):
+            for x, n in (run for run in risings if run[1] != 0):
+                for end, change in (x, sign), (x + n, -sign):
+                    origin, place = _on_line(end, lines)
+                    lines.setdefault(origin, Counter())[place] += change
+        if not any(line.total() for line in lines.values()):
+            runs = []
+            for origin, line in lines.items():
+                places = sorted(line)
+                exponents = accumulate(line[place] for place in places)
+                runs += [
+                    rising(origin + low, high - low) ** exponent
+                    for (low, high), exponent in zip(pairwise(places), exponents, strict=False)
+                    if exponent
+                ]
+            return product(runs)
+    return product(rising(*run) for run in above) / product(rising(*run) for run in below)
+
+
+def _on_line(end: Value, origins: Iterable[Value]) -> tuple[Value, int]:
+    if isinstance(end, fmpq):
+        return end - end.floor(), int(end.floor())
+    for origin in origins:
+        if isinstance(origin, Ratio) and isinstance(gap := end - origin, fmpq) and gap.q == 1:
+            return origin, int(gap)
+    return end, 0
 
 
 def gamma_ratio(x: Value, shift: int) -> Value:

@@ -1,0 +1,120 @@
+"""Laws in doubles, with a proved bound on their error.
+
+Let u = 2⁻⁵³. Say that x has r roundings if it is the true value times a factor between
+(1 − u)^r and (1 − u)^−r. An operation that neither overflows nor underflows adds one rounding.
+Those of a product or a quotient add up, and a sum of numbers of one sign has those of its worst
+term (Higham 2002, Lemmas 3.1 and 3.3). Work is done under `np.errstate(all="raise")`, so whatever
+is outside these rules raises FloatingPointError, and the caller turns to Arb.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+from numpy.typing import NDArray
+
+from exchangeable.numbers.precision import working_precision
+from exchangeable.numbers.values import Value, enclose
+
+_WHOLE = 2.0**53
+_MOST_ROUNDINGS = 2**30
+# With r ≤ 2³⁰, (1 − u)^−r − 1 < 1.000001 r u. The rest of the margin covers rounding the bound.
+_UNIT = 1.001 / _WHOLE
+
+
+@dataclass(slots=True)
+class Rounded:
+    """An array, and the most roundings that any entry has. Balls carry their own errors."""
+
+    array: NDArray[Any]
+    roundings: float = 0
+
+    def __mul__(self, other: Rounded) -> Rounded:
+        return Rounded(self.array * other.array, self.roundings + other.roundings + 1)
+
+    def __truediv__(self, other: Rounded) -> Rounded:
+        return Rounded(self.array / other.array, self.roundings + other.roundings + 1)
+
+    def __add__(self, other: Rounded) -> Rounded:
+        """For entries that are not negative."""
+        return Rounded(self.array + other.array, max(self.roundings, other.roundings) + 1)
+
+    def __getitem__(self, places: Any) -> Rounded:
+        return Rounded(self.array[places], self.roundings)
+
+
+def tabulate(coefficients: Sequence[Value], count: int) -> Rounded:
+    """A polynomial at 0, ..., count − 1, from its constant term up. A constant has one entry."""
+    with working_precision(64):
+        balls = [enclose(c) for c in coefficients]
+    floats = [float(ball) for ball in balls]
+    for ball, c in zip(balls, floats, strict=True):
+        if not ball.is_zero() and not (ball.rel_accuracy_bits() > 56 and 1e-300 < abs(c) < 1e300):
+            raise FloatingPointError
+    points = np.arange(count if len(floats) > 1 else 1, dtype=float)
+    values = bounds = np.zeros(1)
+    for c in reversed(floats):
+        values, bounds = values * points + c, bounds * points + abs(c)
+    if all(isinstance(c, fmpq) and c.q == 1 for c in coefficients) and bounds[-1] < _WHOLE:
+        return Rounded(values)
+    # Horner's rule errs by 2·degree roundings of `bounds` (Higham 2002, (5.3)), and each
+    # coefficient has two. The last one covers the terms of second order.
+    worst = (bounds[bounds > 0] / abs(values[bounds > 0])).max(initial=1)
+    if worst > 1e6:
+        raise FloatingPointError
+    return Rounded(values, (2 * len(floats) + 1) * float(worst))
+
+
+@dataclass(frozen=True)
+class Doubles:
+    """P(X = first + i) is mantissas[i]·2^exponents[i], but for roundings and what was dropped."""
+
+    first: int
+    mantissas: NDArray[np.float64]
+    exponents: NDArray[Any]
+    roundings: float
+    dropped: float = 0
+    """At most how much probability is missing, from all outcomes together."""
+
+    def __post_init__(self) -> None:
+        if self.roundings + len(self.mantissas) > _MOST_ROUNDINGS:
+            raise FloatingPointError
+
+    def pairs(self) -> Iterator[tuple[int, arb]]:
+        """Every outcome of a table from which nothing was dropped."""
+        error = arb(1, self.roundings * _UNIT)
+        wholes = np.ldexp(self.mantissas, 53).astype(np.int64).tolist()
+        entries = zip(wholes, (self.exponents - 53).tolist(), strict=True)
+        return enumerate((arb(entry) * error for entry in entries), self.first)
+
+    def between(self, least: int, greatest: int) -> arb:
+        """P(least ≤ X ≤ greatest)."""
+        places = slice(max(least - self.first, 0), max(greatest + 1 - self.first, 0))
+        kept = self.mantissas[places] > 0
+        mantissas, exponents = self.mantissas[places][kept], self.exponents[places][kept]
+        missing = arb(0, self.dropped)
+        if not len(mantissas):
+            return missing
+        # Raising the negligible terms to 2⁻⁹⁰⁰ of the largest costs less than one rounding.
+        top = int(exponents.max())
+        found = float(np.ldexp(mantissas, (exponents - top).clip(min=-900).astype(np.int32)).sum())
+        error = arb(1, (self.roundings + len(mantissas)) * _UNIT)
+        return arb(found) * error * arb((1, top)) + missing
+
+
+def from_ratios(start: arb, ratios: Rounded) -> Doubles:
+    """The law on 0, 1, ... with P(X = 0) = start, and these positive ratios of neighbours."""
+    mantissa, exponent = start.mid().man_exp()
+    if start.rel_accuracy_bits() < 56 or abs(exponent) > 2**60:
+        raise FloatingPointError
+    size = int(exponent) + mantissa.bit_length()
+    # The logarithms only choose powers of 2 that keep the running product near 1.
+    scales = np.log2(ratios.array).cumsum().astype(np.int64)
+    steady = np.ldexp(ratios.array, -np.diff(scales, prepend=0).astype(np.int32))
+    mantissas, exponents = np.frexp(np.append(float(start * arb((1, -size))), steady).cumprod())
+    exponents = exponents + np.append(0, scales) + size
+    return Doubles(0, mantissas, exponents, 2 + len(steady) * (ratios.roundings + 1))

@@ -1,0 +1,131 @@
+"""The laws of a Gibbs partition: V(n, k) ∏ (1 − σ)_(n_j − 1) (Gnedin and Pitman 2006).
+
+The set partitions of n with k blocks weigh S(n, k) together, a generalized Stirling number.
+"""
+
+from collections.abc import Callable, Iterable
+
+from exchangeable.closed_forms.integer_laws import (
+    definite,
+    from_leading_terms,
+    largest_block_law,
+    raw_moment,
+    require_outcomes,
+)
+from exchangeable.closed_forms.stirling_triangle import StirlingRow, require_triangle, triangle
+from exchangeable.closed_forms.two_parameter import labelled_blocks, stirling_formula
+from exchangeable.distribution.lazy_law import LazyLaw, Orders, Pairs, provided, remembered
+from exchangeable.histories.sums import refuse_negative
+from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.series import Series
+from exchangeable.numbers.special import Count, factorial, rising, whole
+from exchangeable.numbers.values import ONE, ZERO, Value, total
+from exchangeable.partitions.seen import Seen
+
+
+class GibbsLaws:
+    """`weight(n, k)` is V(n, k), for 1 ≤ k ≤ n. It may be exact, in symbols, or a ball."""
+
+    def __init__(self, weight: Callable[[Count, Count], Value], sigma: Value) -> None:
+        self._weight, self._sigma = weight, sigma
+        self._weights = remembered(self._all_weights)
+        self._row = remembered(self._whole_row)
+
+    def _checked(self, n: Count, species: Iterable[int]) -> Series:
+        refuse_negative(found := [self._weight(n, k) for k in species])
+        return found
+
+    def _all_weights(self, n: int) -> Series:
+        return [ZERO, *self._checked(n, range(1, n + 1))]
+
+    def _whole_row(self, n: int) -> Series:
+        """S(n, 0), ..., S(n, n). The first observation opens a block of weight 1 − σ."""
+        return (
+            [ZERO, *StirlingRow(1 - self._sigma, self._sigma, 1, n - 1).leading(n)] if n else [ONE]
+        )
+
+    def _completed(self, n: int, blocks: int, row: Series) -> Value:
+        """The sum over k of V(n, blocks + k) row[k]."""
+        pairs = zip(self._weights(n)[blocks:], row, strict=False)
+        return total(weight * number for weight, number in pairs if number != ZERO)
+
+    def new_species(self, m: Count, seen: Seen) -> LazyLaw[int]:
+        """V(n + m, k + j) S(m, j)/V(n, k), where the old species weigh n − kσ.
+
+        Lijoi, Mena and Prünster (2007), Proposition 1.
+        """
+        first = 0 if seen.k else 1
+        m, n, k = whole(m - first), whole(seen.n + first), seen.k + first
+        size, numbers = whole(n + m), StirlingRow(n - k * self._sigma, self._sigma, 1, m)
+
+        def evidence() -> Value:
+            return ONE if first else self._weight(n, k)
+
+        def leading(length: int) -> Series:
+            row, scale = numbers.leading(length), ONE / evidence()
+            weights = self._checked(size, range(k, k + length))
+            return [weight * x * scale for weight, x in zip(weights, row, strict=True)]
+
+        def mass(j: int) -> Value:
+            return numbers.entry(j) * self._checked(size, [k + j])[0] / evidence()
+
+        def formula(j: Value) -> Value:
+            found = self._weight(size, k + j) * stirling_formula(numbers, j) / evidence()
+            return provided(to_sympy(j) <= to_sympy(m), found)
+
+        return from_leading_terms(
+            "new species", m, leading, mass=mass, formula=formula, shift=first
+        )
+
+    def joint_moment(self, orders: Orders, n: Count) -> Value:
+        """E ∏ (a_r)_order, in falling factorials (Favaro, Lijoi and Prünster 2013, Theorem 1)."""
+        size = definite(n)
+        rest = size - sum(r * order for r, order in orders.items())
+        if rest < 0:
+            return ZERO
+        others = self._completed(size, sum(orders.values()), self._row(rest))
+        return labelled_blocks(orders, size, self._block_weight) * others
+
+    def _block_weight(self, size: Count) -> Value:
+        return rising(1 - self._sigma, size - 1)
+
+    # With B the exponential series of the block weights W, the rows are those of Bᵏ/k!, and their
+    # recursion is (1 − z)B′ = 1 − σB. Leaving out the sizes from r on takes W(r) z^(r − 1)/(r − 1)!
+    # from its right side, and putting back those above r restores the like term for r + 1.
+
+    def species_seen(self, r: int, n: Count) -> LazyLaw[int]:
+        """Choose x blocks of size r, and part the rest into blocks of any other size."""
+        size = definite(n)
+
+        def pairs() -> Pairs[int]:
+            require_outcomes(size // r)
+            removed = [(r - 1, self._block_weight(r)), (r, -self._block_weight(r + 1))]
+            found = []
+            for rest, row in triangle(
+                ZERO, self._sigma, 1, range(size % r, size + 1, r), size + 1, removed
+            ):
+                x = (size - rest) // r
+                ways = labelled_blocks({r: x}, size, self._block_weight) / factorial(x)
+                found.append((x, ways * self._completed(size, x, row[: rest + 1])))
+            return found[::-1]
+
+        def moment(order: int) -> Value:
+            return raw_moment(lambda j: self.joint_moment({r: j}, size), order)
+
+        return LazyLaw("", pairs, bounds=(0, size // r), moment=moment)
+
+    def largest_block(self, n: Count) -> LazyLaw[int]:
+        size, sigma = definite(n), self._sigma
+
+        def at_most(b: int) -> Value:
+            removed = [(b, self._block_weight(b + 1))]
+            [(_, row)] = triangle(ZERO, sigma, 1, [size], size + 1, removed)
+            fewest = -(-size // b)  # No enclosure could show that the entries before are 0.
+            return self._completed(size, fewest, row[fewest:])
+
+        return largest_block_law(
+            size,
+            at_most,
+            lambda r: self.joint_moment({r: 1}, size),
+            lambda times: require_triangle(sigma, size, size, times=times),
+        )
