@@ -125,7 +125,7 @@ def test_outcomes_between_the_integers():
 
 def test_outcomes_that_are_not_numbers_have_no_mean():
     with pytest.raises(TypeError, match="choose a statistic"):
-        ex.Ewens(1).abundances(3).mean()
+        ex.Ewens(1).partitions(3).mean()
 
 
 def test_a_huge_law_is_lazy():

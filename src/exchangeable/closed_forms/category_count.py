@@ -66,13 +66,13 @@ def counts_probability(
 
 
 def count_from_runs(n: Count, run: Callable[[int], Value]) -> LazyLaw[int]:
-    """For any exchangeable law: `run(r)` is the chance that r observations are all of the category."""
+    """For any exchangeable law: `run(r)` is the chance that r observations all count."""
     return from_binomial_moments("count", n, lambda r: binomial(n, r) * run(r), lambda: 100)
 
 
 @dataclass(frozen=True)
 class BetaBinomial:
-    """The count among n of a category of weight `own` (Skellam 1948). Step 0 is the binomial law."""
+    """The count among n of a category of weight `own` (Skellam 1948). At step 0 it is binomial."""
 
     own: Value
     others: Value

@@ -61,9 +61,9 @@ class _Rate:
             self.rows.array, self.columns.array = -self.rows.array, -self.columns.array
         stays = table([ZERO, ONE], m + 1).array
         # Entry [i, j] is i − j, or 0 where j > i and nothing can be yet.
-        self._stays = sliding_window_view(np.append(stays[::-1], stays[:1].repeat(length)), length)[
-            ::-1
-        ]
+        self._stays = sliding_window_view(
+            np.append(stays[::-1], stays[:1].repeat(length - 1)), length
+        )[::-1]
 
     def require_nonnegative(self, length: int) -> None:
         parts = [self.columns] if self.columns else []

@@ -55,6 +55,7 @@ from exchangeable.numbers.values import (
     total,
     working,
 )
+from exchangeable.numbers.variables import folds
 from exchangeable.partitions.seen import Seen
 
 if TYPE_CHECKING:
@@ -113,7 +114,7 @@ class TwoParameter:
         return Chain(arrivals.chance, m, greatest).hastened(law, arrivals.numbers.steps)
 
     def joint_moment(self, orders: Mapping[Count, int], n: Count) -> Value:
-        """E ∏ (a_r)_order, in falling factorials (Yamato and Sibuya 2000; Watterson 1974 at σ = 0)."""
+        """E ∏ (a_r)_order, in falling factorials (Watterson 1974; Yamato and Sibuya 2000)."""
         blocks, taken = sum(orders.values()), whole(total(r * a for r, a in orders.items()))
         opened = rising(self.theta + self.sigma, blocks - 1, self.sigma)
         if opened == ZERO or (isinstance(n, int) and isinstance(taken, int) and taken > n):
@@ -230,7 +231,7 @@ class _Arrivals:
     def leading(self, length: int) -> list[Value]:
         if self.fresh == ZERO:
             return [ONE, *[ZERO] * (length - 1)]
-        if free_symbols(self.fresh + self.old):
+        if free_symbols(self.fresh + self.old) and not folds(self.fresh + self.old):
             factors = length * definite(self.m)
             require(
                 "This law in symbols", "Give them values", steps=30 * factors, memory=150 * factors
@@ -242,7 +243,7 @@ class _Arrivals:
 
 
 def labelled_blocks(orders: Mapping[Any, int], n: Count, weight: Callable[[Count], Value]) -> Value:
-    """The ways to take from n items, in order, that many blocks of each size, with their weights."""
+    """The weighted ways to take from n items, in order, that many blocks of each size."""
     taken = whole(total(r * order for r, order in orders.items()))
     blocks = product(power(weight(r) / factorial(r), order) for r, order in orders.items())
     return falling(n, taken) * blocks

@@ -25,6 +25,7 @@ from exchangeable.distribution.lazy_law import (
 from exchangeable.distribution.quantiles import quantile
 from exchangeable.distribution.summaries import Summaries
 from exchangeable.numbers.budget import TooLarge, require
+from exchangeable.numbers.constants import NeedsValue
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_expression, to_integer, to_value
 from exchangeable.numbers.precision import Undecided, working_precision
@@ -511,17 +512,11 @@ class Distribution(Summaries, Generic[T]):
 def _needing_numbers(question: str) -> Iterator[None]:
     try:
         yield
-    except ValueError as error:
-        if not isinstance(error, NeedsValue) and "needs a value" not in str(error):
-            raise
+    except NeedsValue:
         raise ValueError(
             f"{question} needs numbers, and this law has symbols in it: give the model's symbols "
             "values with model.subs(...), and use a size that is a number"
         ) from None
-
-
-class NeedsValue(ValueError):
-    pass
 
 
 def _falling_moment(moment: Callable[[int], Value], r: int) -> Value:

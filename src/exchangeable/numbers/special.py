@@ -29,6 +29,7 @@ from exchangeable.numbers.values import (
     product,
     total,
 )
+from exchangeable.numbers.variables import folded_power_sum, folded_rising, folds
 
 Count: TypeAlias = int | Value
 """A whole number, or a value in symbols that stands for one."""
@@ -68,6 +69,8 @@ def rising(x: Operand, n: Count, step: Operand = 1) -> Value:
         return power(step, n) * from_sympy(sympy.RisingFactorial(to_sympy(x / step), to_sympy(n)))
     if n <= _SMALL and not isinstance(x, arb) and not isinstance(step, arb):
         return _short_rising(x, n, step)
+    if n > _SMALL and folds(x, step):
+        return folded_rising(x, n, step)
     start = x / step
     if isinstance(start, fmpq) and start.q == 1 and start <= 0:
         return ZERO if n > -start else rising(x + (n - 1) * step, n, -step)
@@ -187,6 +190,8 @@ def reciprocal_power_sum(x: Operand, n: Count, order: int = 1) -> Value:
     if not isinstance(n, int):
         ends = [sympy.polygamma(order - 1, to_sympy(end)) for end in (x + n, x)]
         return from_sympy(ends[0] - ends[1]) * (1 if order % 2 else -1) / factorial(order - 1)
+    if n > _SMALL and folds(x):
+        return folded_power_sum(x, n, order)
     if n > _SMALL and enclosing():
         first, last = enclose(x), enclose(x + n)
         if order == 1:
