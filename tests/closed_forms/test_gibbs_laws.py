@@ -6,7 +6,7 @@ from flint import fmpq
 
 import exchangeable as ex
 from exchangeable.closed_forms import urn_laws
-from exchangeable.closed_forms.gibbs_weights import GibbsLaws
+from exchangeable.closed_forms.gibbs_laws import GibbsLaws
 from exchangeable.closed_forms.two_parameter import TwoParameter
 from exchangeable.closed_forms.urn import Urn
 from exchangeable.numbers.expressions import from_sympy, to_sympy
