@@ -19,12 +19,18 @@ _ASSUMPTIONS_SHOWN = 4
 
 @dataclass(frozen=True)
 class Counterexample:
-    n: int
-    """The smallest size at which the check fails."""
+    n: int | None
+    """The smallest size at which the check fails, or None for formulas that have no size."""
     partitions: tuple[Any, ...]
     """The set partitions involved, or the sequences for a check on named categories."""
     values: tuple[Any, ...]
     """The values that should have been equal, or the one that is negative."""
+    symbol: str = "n"
+    """What the size is called."""
+
+    @property
+    def where(self) -> str:
+        return "" if self.n is None else f"at {self.symbol} = {self.n}"
 
     def __repr__(self) -> str:
         return (
@@ -58,8 +64,8 @@ class Verdict:
             return f"undecided whether {self.claim}: {self.detail}"
         if self.holds:
             return f"{self.claim} {self.detail}{_assuming(self.assumptions)}"
-        where = f" at n = {self.counterexample.n}" if self.counterexample else ""
-        return f"not {self.claim}{where}: {self.detail}"
+        where = self.counterexample.where if self.counterexample else ""
+        return f"not {self.claim} {where}".rstrip() + f": {self.detail}"
 
     def table(self, **options: Any) -> Table:
         """The verdict as one row. The options are those of `Table`."""
@@ -98,7 +104,7 @@ class Report:
     def counterexample(self) -> Counterexample | None:
         """The smallest of the verdicts' counterexamples."""
         found = [verdict.counterexample for verdict in self.verdicts if verdict.counterexample]
-        return min(found, key=lambda example: example.n, default=None)
+        return min(found, key=lambda example: example.n or 0, default=None)
 
     @property
     def assumptions(self) -> tuple[Expr, ...]:
@@ -108,16 +114,14 @@ class Report:
     def __bool__(self) -> bool:
         return self.holds is True
 
+    @property
+    def _headline(self) -> str:
+        passed = "proved" if self.n is None else "verified"
+        return {True: passed, False: "FAILED", None: "UNDECIDED"}[self.holds]
+
     def __repr__(self) -> str:
-        outcome = {True: "verified", False: "FAILED", None: "UNDECIDED"}[self.holds]
-        if self.holds and self.n is None:
-            outcome = "proved"
-        lines = [
-            f"{self.subject}: {outcome}",
-            *map(repr, self.verdicts),
-            f"covered: {self.covered}",
-        ]
-        return "\n  ".join(lines)
+        lines = [*map(repr, self.verdicts), f"covered: {self.covered}"]
+        return "\n  ".join([f"{self.subject}: {self._headline}", *lines])
 
     def table(self, **options: Any) -> Table:
         """One row for each verdict. The options are those of `Table`."""
@@ -134,6 +138,20 @@ class SequenceReport(Report):
     """The least that the prediction of category i is seen to depend on."""
     sequences: int
     """How many sequences of size n were covered."""
+
+    @property
+    def _headline(self) -> str:
+        """Symmetry and Johnson's postulate are properties that a sound law may lack."""
+        *axioms, symmetry, postulate = self.verdicts
+        sound = all_hold(axioms)
+        if self.holds or not sound:
+            return {True: "verified", False: "FAILED", None: "UNDECIDED"}[sound]
+        lacking = (
+            f"{'not' if x.holds is False else 'not known to be'} {x.claim}"
+            for x in (symmetry, postulate)
+            if not x
+        )
+        return f"an exchangeable law, but {' and '.join(lacking)}"
 
 
 def all_hold(checks: Iterable[Verdict | Report]) -> bool | None:
@@ -154,9 +172,10 @@ def _table(verdicts: Any, options: dict[str, Any]) -> Table:
 
     def detail(verdict: Verdict) -> str | Phrase:
         example, assumptions = verdict.counterexample, verdict.assumptions if verdict else ()
-        where = f"at n = {example.n}: " if example else ""
+        where = f"{example.where}: " if example and example.where else ""
         parts: list[Any] = [where + verdict.detail]
-        formulas = {text(x): x for x in (example.values if example else ()) if x.free_symbols}
+        values = example.values if example else ()
+        formulas = {text(x): x for x in values if isinstance(x, Expr) and x.free_symbols}
         if formulas:
             pattern = "|".join(map(re.escape, sorted(formulas, key=len, reverse=True)))
             pieces = re.split(rf"(?<= )({pattern})(?=[ ,.]|$)", parts[0])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import cache
 from math import inf
 from typing import Any
 
@@ -18,7 +19,18 @@ BYTES_PER_NODE = 700
 class Node:
     """The first history to reach a state, standing for all `count` that do."""
 
-    __slots__ = ("_history", "before", "children", "count", "index", "sizes", "state")
+    __slots__ = (
+        "_history",
+        "before",
+        "children",
+        "count",
+        "index",
+        "probability",
+        "sizes",
+        "state",
+    )
+    probability: Value
+    """It is set by whoever needs it."""
 
     def __init__(self, state: Any, sizes: Sizes, before: Any = None, history: Any = None) -> None:
         self.state, self.sizes, self.before, self._history = state, sizes, before, history
@@ -33,6 +45,16 @@ class Node:
             history, label = history
             labels.append(label)
         return tuple(reversed(labels))
+
+    def after(self, process: Process, label: int) -> Node:
+        [state] = process.steps(self.state, self.sizes, [label])
+        return Node(state, grown(self.sizes, label), self.state, (self._history, label))
+
+    def restarted(self, state: Any, process: Process) -> Node:
+        """The same history in another state, as the root of a walk."""
+        root = Node(state, self.sizes, history=self._history)
+        root.probability = process.probability(state)
+        return root
 
 
 class Walk:
@@ -56,28 +78,31 @@ class Walk:
         """Take one more observation, and return the nodes from before it."""
         parents, process = self.nodes, self.process
         require_nodes(len(parents) * 3, process, "Following every history", "Use a smaller n")
-        level: dict[Hashable, Node] = {}
+        nodes: list[Node] = []
+        merged: dict[Hashable, Node] = {}
+        moves_from = self._moves if self._merging else cache(self._moves)
         for parent in watch(parents):
-            moves = self._moves(parent.sizes)
-            states = process.steps(parent.state, parent.sizes, [label for label, _, _ in moves])
+            labels, moves = moves_from(parent.sizes)
+            states = process.steps(parent.state, parent.sizes, labels)
             for (label, times, sizes), state in zip(moves, states, strict=True):
+                node = None
                 if self._merging:
-                    key: Hashable = (
-                        self._class(sizes),
-                        process.key(state) if self._by_class else state,
-                    )
-                else:
-                    key = len(level)
-                node = level.get(key)
+                    key = self._class(sizes), process.key(state) if self._by_class else state
+                    node = merged.get(key)
                 if node is None:
-                    node = level[key] = Node(state, sizes, parent.state, (parent._history, label))
-                    node.count, node.index = 0, len(level) - 1
-                node.count += parent.count * times
+                    node = Node(state, sizes, parent.state, (parent._history, label))
+                    node.count, node.index = parent.count * times, len(nodes)
+                    nodes.append(node)
+                    if self._merging:
+                        merged[key] = node
+                else:
+                    node.count += parent.count * times
                 parent.children.append((label, times, node))
-        self.nodes = list(level.values())
+        self.nodes = nodes
         return parents
 
-    def _moves(self, sizes: Sizes) -> list[tuple[int, int, Sizes]]:
+    def _moves(self, sizes: Sizes) -> tuple[list[int], list[tuple[int, int, Sizes]]]:
+        """The next labels, and each again with how many it stands for and the sizes after it."""
         if self._sorted:
             choices = [(sizes.index(size), sizes.count(size)) for size in dict.fromkeys(sizes)]
         else:
@@ -85,7 +110,9 @@ class Walk:
         if self.process.open_ended:
             choices.append((len(sizes), 1))
         moves = [(label, times, grown(sizes, label)) for label, times in choices]
-        return [move for move in moves if self._admits(move[2])] if self._admits else moves
+        if self._admits:
+            moves = [move for move in moves if self._admits(move[2])]
+        return [label for label, _, _ in moves], moves
 
     def _class(self, sizes: Sizes) -> Sizes:
         return tuple(sorted(sizes)) if self._sorted else sizes

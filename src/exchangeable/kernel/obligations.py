@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 CLAIMS = ("normalized", "exchangeable", "consistent")
-EQUAL = "equal"
+EQUAL, CLOSED_FORM = "equal", "equal to its closed form"
 
 
 class Succession(NamedTuple):

@@ -1,4 +1,4 @@
-"""A pause in Python's search for reference cycles."""
+"""Fewer of Python's searches for reference cycles."""
 
 import gc
 from collections.abc import Iterator
@@ -7,11 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Where many objects are made, and no cycles, the search takes a third of the time."""
-    running = gc.isenabled()
-    gc.disable()
+    """Where many objects are made and kept, the searches take a third of the time."""
+    first, *others = gc.get_threshold()
+    gc.set_threshold(1_000_000, *others)
     try:
         yield
     finally:
-        if running:
-            gc.enable()
+        gc.set_threshold(first, *others)

@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from itertools import filterfalse, pairwise
 from typing import Any
 
-from flint import arb, fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly
 from sympy import Expr
 
 from exchangeable.numbers.constants import constant_sign
@@ -31,10 +31,10 @@ _HIGHEST_DEGREE_SOLVED = 60
 
 
 def signs(value: Operand) -> Signs:
-    if isinstance(value, arb):
-        return ANY if value.contains(0) else POSITIVE if value > 0 else NEGATIVE
     if not isinstance(value, Ratio):
-        return POSITIVE if value > ZERO else frozenset([_sign(value)])
+        if value > ZERO:
+            return POSITIVE
+        return NEGATIVE if value < ZERO else _zero(True) if value == ZERO else ANY
     powers = value.powers
     found = _product_signs(frozenset([(f, powers[f]) for f in filterfalse(_positive, powers)]))
     return found if value.coefficient > ZERO else _times(found, NEGATIVE)

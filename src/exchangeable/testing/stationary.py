@@ -3,18 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from flint import arb
-
 from exchangeable.checks.positivity import satisfiable
+from exchangeable.checks.tolerance import Doubt, comparing
 from exchangeable.distribution.finite import Distribution
 from exchangeable.distribution.lazy_law import grouped
-from exchangeable.histories.sums import show_value
-from exchangeable.numbers.precision import bits_for, working_precision
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import DEFAULT_DIGITS, Real, to_operand
+from exchangeable.numbers.real import to_operand
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import nonzero
-from exchangeable.numbers.values import ONE, ZERO, Value, equal, total
+from exchangeable.numbers.values import ONE, ZERO, Value, total
 from exchangeable.partitions.set_partition import SetPartition
 
 __tracebackhide__ = __unittest = True
@@ -27,12 +24,24 @@ def assert_stationary(
     distribution: Distribution[Any],
     *,
     reversible: bool = False,
+    rtol: float | None = None,
 ) -> None:
-    """One step from the distribution has that distribution again, exactly.
+    r"""One step of a Markov chain from the distribution has that distribution again.
 
-    ``kernel(x)`` gives the law of the next state: a mapping from state to probability, pairs
-    (state, probability) in which a state may recur, or a `Distribution`. A mapping from x to those
-    serves too. With `reversible`, detailed balance must hold as well.
+    $$\sum_x \pi(x) \, K(x, y) = \pi(y)$$
+
+    Args:
+        kernel: `kernel(x)` gives the law of the next state: a mapping from state to probability,
+            pairs (state, probability) in which a state may recur, or a `Distribution`. A mapping
+            from x to those serves too.
+        distribution: The law π.
+        reversible: Whether detailed balance must hold as well.
+        rtol: For a kernel that returns floats, the relative error allowed in each comparison.
+            Without it the equation must hold exactly.
+
+    Examples:
+        >>> law = ex.Ewens(1).partitions(3)
+        >>> ex.testing.assert_stationary(lambda x: law, law, reversible=True)
     """
     if not isinstance(distribution, Distribution):
         raise TypeError(
@@ -42,27 +51,27 @@ def assert_stationary(
     if not callable(kernel) and not isinstance(kernel, Mapping):
         raise TypeError(f"kernel must be a function or a mapping from states, got {brief(kernel)}")
     formulas, digits = distribution._formulas, distribution._digits
-    before = {x: p for x, p in formulas.settled_pairs(digits) if nonzero(p)}
-    steps = {x: _step(kernel, x, formulas.read) for x in before}
-    doubts: list[str] = []
+    doubts: list[Doubt] = []
 
     def differ(a: Value, b: Value) -> bool:
-        same = equal(a, b)
-        if same is None:
-            doubts.append(f"cannot tell whether {_shown(a)} equals {_shown(b)}")
+        if isinstance(same := tolerance.same(a, b), Doubt):
+            doubts.append(same)
         return same is False
 
-    with working_precision(bits_for(digits or DEFAULT_DIGITS)):
+    with comparing(rtol, digits) as tolerance:
+        before = {x: p for x, p in formulas.settled_pairs(digits) if nonzero(p)}
+        steps = {x: _step(kernel, x, formulas.read) for x in before}
+        shown, stated = tolerance.shown, tolerance.stated
         flows: Flows = {}
         for x, step in steps.items():
             for y, chance in step:
-                if negative(chance):
+                if negative(chance) and differ(chance, ZERO):
                     raise AssertionError(
-                        f"not a kernel: the move from {x} to {y} has probability {_shown(chance)}"
+                        f"not a kernel: the move from {x} to {y} has probability {shown(chance)}"
                     )
             if differ(whole := total(chance for _, chance in step), ONE):
                 raise AssertionError(
-                    f"not a kernel: the moves from {x} sum to {_shown(whole)}, not 1"
+                    f"not a kernel: the moves from {x} sum to {shown(whole)}, not 1{stated}"
                 )
             flows |= {(x, y): before[x] * chance for y, chance in grouped(step)}
         after = dict(grouped((y, flow) for (_, y), flow in flows.items()))
@@ -72,21 +81,19 @@ def assert_stationary(
             if differ(old, new):
                 own = [pair for pair in flows if y in pair]
                 raise AssertionError(
-                    f"not stationary: {y} has probability {_shown(old)} before the step but "
-                    f"{_shown(new)} after it\n  {_imbalance(flows, own, differ)}".rstrip()
+                    f"not stationary: {y} has probability {shown(old)} before the step but "
+                    f"{shown(new)} after it{stated}\n  "
+                    f"{_imbalance(flows, own, differ, shown)}".rstrip()
                 )
-        if reversible and (imbalance := _imbalance(flows, flows, differ)):
-            raise AssertionError(f"not reversible: {imbalance}")
+        if reversible and (imbalance := _imbalance(flows, flows, differ, shown)):
+            raise AssertionError(f"not reversible: {imbalance}{stated}")
     if not satisfiable(chance for step in steps.values() for _, chance in step):
         raise AssertionError(
             "undecided whether it is a kernel: found no values of the symbols at which no move "
             "has a negative probability"
         )
     if doubts:
-        raise AssertionError(
-            f"undecided whether stationary: {doubts[0]}\n  enclosures can refute an equation but "
-            "cannot prove one: use an exact model, likelihood and kernel"
-        )
+        raise AssertionError(f"undecided whether stationary: {min(doubts)}")
 
 
 def _step(kernel: Any, x: Any, read: Callable[[Any], Any]) -> list[tuple[Any, Value]]:
@@ -105,14 +112,13 @@ def _step(kernel: Any, x: Any, read: Callable[[Any], Any]) -> list[tuple[Any, Va
 
 
 def _imbalance(
-    flows: Flows, pairs: Iterable[tuple[Any, Any]], differ: Callable[[Value, Value], bool]
+    flows: Flows,
+    pairs: Iterable[tuple[Any, Any]],
+    differ: Callable[[Value, Value], bool],
+    shown: Callable[[Value], str],
 ) -> str:
     for x, y in pairs:
         there, back = flows[x, y], flows.get((y, x), ZERO)
         if x != y and differ(there, back):
-            return f"the flow from {x} to {y} is {_shown(there)}, and back is {_shown(back)}"
+            return f"the flow from {x} to {y} is {shown(there)}, and back is {shown(back)}"
     return ""
-
-
-def _shown(value: Value) -> str:
-    return repr(Real.from_ball(value)) if isinstance(value, arb) else show_value(value)

@@ -1,55 +1,75 @@
 """The library's checks on models, as assertions."""
 
-from collections.abc import Iterator
-
 from exchangeable.checks.bounded.equality import verify_equal
-from exchangeable.checks.bounded.sequences import verify_sequences
 from exchangeable.checks.bounded.verify import verify
 from exchangeable.checks.proof.prove import prove, prove_equal
-from exchangeable.checks.verdict import Report, Verdict
+from exchangeable.checks.verdict import Verdict
 from exchangeable.models.base.model import Model
 
 __tracebackhide__ = __unittest = True
 
 
-def assert_exchangeable(model: Model, n: int | None = None) -> None:
-    """The model is a law, and set partitions with the same block sizes are equally likely.
+def assert_exchangeable(model: Model, n: int | None = None, *, rtol: float | None = None) -> None:
+    """The model is a law, and the order of the observations changes no probability.
 
-    Every size up to `n` is checked. Without `n`, the claim must be proved for every size.
+    Args:
+        model: Any model.
+        n: Every size up to this is checked. Without it, the claim must be proved for every size.
+        rtol: As for `verify`. It needs n.
+
+    Examples:
+        >>> ex.testing.assert_exchangeable(ex.DeMorgan(t, theta))
     """
-    for report in _reports(model, n):
-        _require(report.subject, n, report.exchangeable, report.normalized)
+    report = prove(model) if _for_every_size(n, rtol) else verify(model, n or 0, rtol=rtol)
+    _require(report.subject, n, report.exchangeable, report.normalized)
 
 
-def assert_consistent(model: Model, n: int | None = None) -> None:
-    """The model is a law, and each set partition is as likely as its extensions together.
+def assert_consistent(model: Model, n: int | None = None, *, rtol: float | None = None) -> None:
+    """The model is a law, and each history is as likely as its extensions together.
 
-    Every size up to `n` is checked. Without `n`, the claim must be proved for every size.
+    Args:
+        model: Any model.
+        n: Every size up to this is checked. Without it, the claim must be proved for every size.
+        rtol: As for `verify`. It needs n.
+
+    Examples:
+        >>> ex.testing.assert_consistent(ex.Ewens(theta), 6)
     """
-    for report in _reports(model, n):
-        _require(report.subject, n, report.consistent, report.normalized)
+    report = prove(model) if _for_every_size(n, rtol) else verify(model, n or 0, rtol=rtol)
+    _require(report.subject, n, report.consistent, report.normalized)
 
 
-def assert_same_law(a: Model, b: Model, n: int | None = None) -> None:
-    """Two models give every set partition the same probability.
+def assert_same_law(
+    a: Model, b: Model, n: int | None = None, *, names: bool = True, rtol: float | None = None
+) -> None:
+    """Two models give every history the same probability, by name if both name their categories.
 
-    Every size up to `n` is checked. Without `n`, the claim must be proved for every size.
+    Args:
+        a: A model.
+        b: Another.
+        n: Every size up to this is checked. Without it, the claim must be proved for every size.
+        names: False compares set partitions, whatever the models.
+        rtol: As for `verify`. It needs n.
+
+    Examples:
+        >>> ex.testing.assert_same_law(ex.Laplace(t), ex.Johnson(t, 1))
     """
-    verdict = prove_equal(a, b) if n is None else verify_equal(a, b, n)
+    if _for_every_size(n, rtol):
+        verdict = prove_equal(a, b, names=names)
+    else:
+        verdict = verify_equal(a, b, n or 0, names=names, rtol=rtol)
     _require(f"{a!r} and {b!r}", n, verdict)
 
 
-def _reports(model: Model, n: int | None) -> Iterator[Report]:
-    """A user's model of named categories can be wrong in a way that partitions do not show."""
-    yield prove(model) if n is None else verify(model, n)
-    named = model.definition.categories
-    if n is not None and named and not named.alike and not model.definition.exchangeable:
-        yield verify_sequences(model, n)
+def _for_every_size(n: int | None, rtol: float | None) -> bool:
+    if n is None and rtol is not None:
+        raise ValueError("a proof for every size is exact: with rtol, give n too")
+    return n is None
 
 
 def _require(subject: str, n: int | None, *verdicts: Verdict) -> None:
     failed = [verdict for verdict in verdicts if verdict.holds is False]
-    failed.sort(key=lambda verdict: verdict.counterexample.n if verdict.counterexample else 0)
+    failed.sort(key=lambda x: (x.counterexample and x.counterexample.n) or 0)
     lines = [repr(verdict) for verdict in failed or verdicts if not verdict]
     if lines and not failed and n is None:
         lines.append("give n to check every size up to it")

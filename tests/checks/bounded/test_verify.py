@@ -1,7 +1,5 @@
 """`verify` and `verify_equal` on models that must pass, and on models that must fail."""
 
-import io
-import sys
 from fractions import Fraction as F
 from math import factorial
 
@@ -13,7 +11,6 @@ from oracles import by_rule, histories, hoppe_row, sizes_of
 
 import exchangeable as ex
 from exchangeable import alpha, k, n, n_j, sigma, t, theta
-from exchangeable.checks.bounded import enumeration
 from exchangeable.closed_forms.urn import HiddenColourProcess
 
 both_methods = pytest.mark.parametrize("method", ["enumerate", "classes"])
@@ -304,16 +301,6 @@ def test_a_check_that_outgrows_the_limits_claims_only_what_it_covered(monkeypatc
     report = ex.verify(mixture, 20)
     assert outcomes(report) == (None, False, None) and report.n < 20
     assert f"holds up to n = {report.n}" in str(report.consistent)
-
-
-def test_progress_shows_on_a_terminal_only(monkeypatch):
-    monkeypatch.setattr(enumeration, "_SECONDS_BEFORE_PROGRESS", 0)
-    for terminal in (True, False):
-        stream = io.StringIO()
-        stream.isatty = lambda terminal=terminal: terminal
-        monkeypatch.setattr(sys, "stderr", stream)
-        assert ex.verify(ex.Ewens(1), 5)
-        assert ("checking" in stream.getvalue()) == terminal
 
 
 def test_an_interrupt_is_not_swallowed():

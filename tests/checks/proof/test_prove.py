@@ -236,7 +236,7 @@ class TestTraps:
 )
 def test_equal(first, second):
     for verdict in (ex.prove_equal(first, second), ex.prove_equal(second, first)):
-        assert str(verdict) == "equal for every n" and verdict.certificate.check()
+        assert str(verdict).startswith("equal for every n") and verdict.certificate.check()
     assert ex.verify_equal(first, second, 6)
 
 

@@ -1,121 +1,120 @@
-"""Whether a process's probabilities are normalized, exchangeable and consistent."""
+"""What it means to be normalized, exchangeable and consistent, one size at a time."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
 
 from sympy import Expr
 
 from exchangeable.checks.assumptions import as_conditions, contradictory
-from exchangeable.checks.bounded.claim import DIFFERENT, EXTENSIONS, NEGATIVE, ROW_SUM, Claim
-from exchangeable.checks.bounded.enumeration import Enumeration
+from exchangeable.checks.bounded.claim import Check, Claim, braced
+from exchangeable.checks.bounded.enumeration import Level
 from exchangeable.checks.positivity import satisfiable
 from exchangeable.checks.verdict import Verdict
-from exchangeable.histories.process import Sizes
+from exchangeable.histories.process import Process, Sizes
 from exchangeable.histories.walk import Node
-from exchangeable.numbers.budget import TooLarge
+from exchangeable.kernel.obligations import CLAIMS, CLOSED_FORM
 from exchangeable.numbers.expressions import free_symbols
 from exchangeable.numbers.signs import doubtful_part, negative, signs
-from exchangeable.numbers.values import ONE, Value, plainly_one, total
+from exchangeable.numbers.values import ONE, ZERO, Value, plainly_one, total
+
+_DIFFERENT = "{0} has probability {2} but {1} has {3}"
+
+
+def leaks(process: Process, parents: Iterable[Node]) -> Iterator[tuple[Node, Value, Value | None]]:
+    """Each history that is not plainly as likely as its extensions together.
+
+    With it come their sum, and that of the next probabilities if a rule gives those.
+    """
+    for parent in parents:
+        children, row = parent.children, process.row(parent.state, parent.sizes)
+        if row is None:
+            extended = total(
+                [x.probability * m if m > 1 else x.probability for _, m, x in children]
+            )
+            if not extended == parent.probability:  # noqa: SIM201 (balls can be neither)
+                yield parent, extended, None
+        elif not plainly_one([(row[label], times) for label, times, _ in children]):
+            whole = total(row)
+            if not whole == ONE:  # noqa: SIM201
+                yield parent, parent.probability * whole, whole
+
+
+def reorderings(
+    nodes: Iterable[Node], statistic: Callable[[Sizes], Hashable]
+) -> Iterator[tuple[Node, Node]]:
+    """Each history that is not plainly as likely as the first with its statistic, after that."""
+    firsts: dict[Hashable, Node] = {}
+    statistic = cache(statistic)
+    for node in nodes:
+        first = firsts.setdefault(statistic(node.sizes), node)
+        if not (first is node or first.probability == node.probability):
+            yield first, node
 
 
 class Agreement(Claim):
-    """The claim that histories with the same sufficient statistic have the same probability."""
+    """The claim that histories with the same statistic have the same probability."""
 
-    def examine(
-        self, enumeration: Enumeration, size: int, sufficient_statistic: Callable[[Sizes], Hashable]
-    ) -> list[Node]:
-        """Compare every node with the first of its class, and return those first ones."""
-        first: dict[Hashable, Node] = {}
-        probability = enumeration.process.probability
-        for node in enumeration.walk.nodes:
-            model = first.setdefault(sufficient_statistic(node.sizes), node)
-            if model is not node and self.failure is None:
-                values = probability(model.state), probability(node.state)
-                self.compare(size, [model, node], values, DIFFERENT)
-        return list(first.values())
+    def examine(self, level: Level, statistic: Callable[[Sizes], Hashable]) -> None:
+        for first, node in reorderings(level.cases, statistic):
+            if self.failure is not None:
+                return
+            values = first.probability, node.probability
+            self.compare(level.size, [first, node], values, _DIFFERENT)
 
 
 class Axioms:
+    """The three claims, and that of agreement with a closed form."""
+
     def __init__(
-        self, enumeration: Enumeration, closed_form: Callable[[Sizes], Value | None]
+        self, check: Check, closed_form: Callable[[Sizes], Value | None] | None = None
     ) -> None:
-        self._enumeration, self._process = enumeration, enumeration.process
+        self._process, self._tolerance = check.process, check.tolerance
         self._closed_form = closed_form
-        self.normalized = Claim("normalized", enumeration.process)
-        self.exchangeable = Agreement("exchangeable", enumeration.process)
-        self.consistent = Claim("consistent", enumeration.process)
-        self.formula: Claim | None = Claim("equal to its closed form", enumeration.process)
+        self.normalized, self.consistent = Claim("normalized", check), Claim("consistent", check)
+        self.exchangeable = Agreement("exchangeable", check)
+        self._formula = Claim(CLOSED_FORM, check)
+        self.claims: dict[str, Claim] = {claim: getattr(self, claim) for claim in CLAIMS}
+        self.claims[CLOSED_FORM] = self._formula
         self._doubtful: dict[Value, Node] = {}
         self._sign_factors: dict[Value, None] = {}
-        self._reached = 0
 
-    def run(self, also: Callable[[int, list[Node]], None] | None = None, *others: Claim) -> None:
-        try:
-            for size, parents in self._enumeration:
-                self._check_sums(size, parents)
-                self._check_signs(size)
-                firsts = self.exchangeable.examine(
-                    self._enumeration, size, self._process.sufficient_statistic
-                )
-                alike = self.exchangeable.failure is None and not self.exchangeable.doubt
-                self._check_closed_form(size, firsts if alike else self._enumeration.walk.nodes)
-                if also:
-                    also(size, parents)
-                self._reached = size
-        except TooLarge:
-            # Only a model that is not exchangeable has more states than were foreseen.
-            if self.exchangeable.failure is None:
-                raise
-            self._enumeration.n = self._reached
-            for claim in (self.normalized, self.consistent, *others):
-                claim.leave_open(f"it holds up to n = {self._reached}, and more is too large")
+    def examine(self, level: Level) -> None:
+        level.weigh(self._process)
+        self._check_sums(level)
+        self._check_signs(level)
+        self.exchangeable.examine(level, self._process.sufficient_statistic)
+        self._check_closed_form(level)
 
-    def _check_sums(self, size: int, parents: list[Node]) -> None:
+    def _check_sums(self, level: Level) -> None:
         """If each history's extensions sum to it, then by induction all sum to 1."""
-        process, by_induction = (
-            self._process,
-            self.consistent.failure is None and not self.consistent.doubt,
-        )
-        for parent in self._enumeration.watched(parents):
-            if self.normalized.failure is not None and self.consistent.failure is not None:
+        size, normalized, consistent = level.size, self.normalized, self.consistent
+        for parent, extended, whole in leaks(self._process, level.parents):
+            if normalized.failure is not None and consistent.failure is not None:
                 return
-            if (row := process.row(parent.state, parent.sizes)) is not None:
-                chances = [(row[label], times) for label, times, _ in parent.children]
-                if plainly_one(chances):
-                    continue
-                whole = total(row)
-                if self.normalized.compare(size, [parent], (whole, ONE), ROW_SUM):
-                    continue
+            sentence = "after {0} the next probabilities sum to {1}, not {2}"
+            if whole is not None and normalized.compare(size, [parent], (whole, ONE), sentence):
+                continue
             if size > 1:
-                extended = total(
-                    [
-                        process.probability(child.state) * times
-                        for _, times, child in parent.children
-                    ]
-                )
-                values = process.probability(parent.state), extended
-                by_induction &= self.consistent.compare(size, [parent], values, EXTENSIONS)
-        if (
-            self.normalized.failure is None
-            and not process.memoryless
-            and (size == 1 or not by_induction)
-        ):
-            times: Counter[Value] = Counter()
-            for node in self._enumeration.walk.nodes:
-                times[process.probability(node.state)] += node.count
-            whole = total([value * count for value, count in times.items()])
-            self.normalized.compare(size, [], (whole, ONE), "the probabilities sum to {0}, not {1}")
+                sentence = "{0} has probability {1} but its extensions sum to {2}"
+                consistent.compare(size, [parent], (parent.probability, extended), sentence)
+        by_induction = size > 1 and consistent.failure is None and consistent.doubt is None
+        if normalized.failure is None and not self._process.memoryless and not by_induction:
+            whole = total([node.probability * node.count for node in level.cases])
+            normalized.compare(size, [], (whole, ONE), "the probabilities sum to {0}, not {1}")
 
-    def _check_signs(self, size: int) -> None:
-        known = len(self._doubtful)
-        for node in self._enumeration.watched(self._enumeration.walk.nodes):
-            probability = self._process.probability(node.state)
+    def _check_signs(self, level: Level) -> None:
+        size, known = level.size, len(self._doubtful)
+        for node in level.nodes:
+            probability = node.probability
             if -1 not in signs(probability):
                 continue
             if negative(probability):
-                self.normalized.fail(size, [node], (probability,), NEGATIVE)
+                if self._tolerance.same(probability, ZERO) is False:
+                    self.normalized.fail(size, [node], (probability,), "{0} has probability {1}")
+                else:
+                    self.normalized.compare(size, [node], (probability, ZERO), "")
             elif not free_symbols(probability):
                 self.normalized.leave_open(f"at n = {size}, cannot tell the sign of a probability")
             else:
@@ -125,22 +124,25 @@ class Axioms:
                     self._sign_factors[value] = None
         if len(self._doubtful) > known and (symbol := contradictory(self._doubtful)) is not None:
             nodes = [x for value, x in self._doubtful.items() if free_symbols(value) == {symbol}]
-            values = tuple(self._process.probability(node.state) for node in nodes)
-            name = str(symbol).replace("{", "{{").replace("}", "}}")
+            name = braced(str(symbol))
+            values = tuple(node.probability for node in nodes)
             self.normalized.fail(
                 size, nodes, values, f"every {name} makes some probability negative"
             )
 
-    def _check_closed_form(self, size: int, nodes: list[Node]) -> None:
+    def _check_closed_form(self, level: Level) -> None:
+        if self._closed_form is None or self._formula.failure is not None:
+            return
+        nodes = level.cases
+        if self.exchangeable.failure is None and self.exchangeable.doubt is None:
+            statistic = self._process.sufficient_statistic
+            nodes = list({statistic(node.sizes): node for node in reversed(nodes)}.values())[::-1]
         for node in nodes:
-            if self.formula is None or self.formula.failure is not None:
-                return
             if (closed := self._closed_form(node.sizes)) is None:
-                self.formula = None
+                self._closed_form = None
                 return
             sentence = "the rule gives {0} probability {1} but the closed form gives {2}"
-            values = self._process.probability(node.state), closed
-            self.formula.compare(size, [node], values, sentence)
+            self._formula.compare(level.size, [node], (node.probability, closed), sentence)
 
     def _assumptions(self) -> tuple[Expr, ...]:
         # The factors' signs are simpler to read, but ask too much where a history is impossible.
@@ -152,12 +154,11 @@ class Axioms:
         )
         return ()
 
-    def verdicts(self) -> dict[str, Verdict]:
-        covered = f"up to n = {self._reached}"
+    def verdicts(self, covered: str) -> list[Verdict]:
+        """In the order of a report's fields."""
         assumptions = self._assumptions() if self.normalized.failure is None else ()
-        found = {
-            "normalized": self.normalized.verdict(covered, assumptions),
-            "exchangeable": self.exchangeable.verdict(covered),
-            "consistent": self.consistent.verdict(covered),
-        }
-        return found | ({"closed_form": self.formula.verdict(covered)} if self.formula else {})
+        others = [self.exchangeable, self.consistent, *[self._formula] * bool(self._closed_form)]
+        return [
+            self.normalized.verdict(covered, assumptions),
+            *(x.verdict(covered) for x in others),
+        ]

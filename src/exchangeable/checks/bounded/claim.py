@@ -1,70 +1,78 @@
 """The state of one claim while a check runs."""
 
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
 
 from sympy import Expr
 
+from exchangeable.checks.tolerance import Doubt, Tolerance, public
 from exchangeable.checks.verdict import Counterexample, Verdict
-from exchangeable.histories.process import Labels, Process
-from exchangeable.numbers.expressions import to_sympy
-from exchangeable.numbers.printing import clipped
-from exchangeable.numbers.values import Value, equal
+from exchangeable.histories.process import Process
+from exchangeable.histories.walk import Node
+from exchangeable.numbers.values import Value
 from exchangeable.partitions.set_partition import from_labels
 
-DIFFERENT = "{0} has probability {2} but {1} has {3}"
-UNEQUAL = "{0} has probability {1} under the first model but {2} under the second"
-ROW_SUM = "after {0} the next probabilities sum to {1}, not {2}"
-EXTENSIONS = "{0} has probability {1} but its extensions sum to {2}"
-NEGATIVE = "{0} has probability {1}"
+
+class Check(NamedTuple):
+    """What the claims of one check share."""
+
+    process: Process
+    tolerance: Tolerance
+    labels: Sequence[Hashable] | None = None
+
+    def name(self, category: int) -> Hashable:
+        return self.labels[category] if category < len(self.labels or ()) else category  # type: ignore[index]
+
+    def history(self, node: Node) -> Any:
+        if self.process.first_sizes or not self.process.open_ended:
+            return tuple(map(self.name, node.labels))
+        return from_labels(node.labels)
 
 
 class Claim:
-    """It keeps the first failure, which is a smallest one, or else the first doubt."""
+    """It keeps the first failure, which is a smallest one, or else the gravest doubt."""
 
-    def __init__(self, claim: str, process: Process | None = None) -> None:
-        self.claim = claim
-        self._named = bool(process and process.first_sizes) or bool(
-            process and not process.open_ended
-        )
+    def __init__(self, claim: str, check: Check) -> None:
+        self.claim, self._check = claim, check
         self.failure: Verdict | None = None
-        self.doubt: str | None = None
+        self.doubt: Doubt | None = None
 
     def compare(
-        self, n: int, histories: list[Any], values: tuple[Value, Value], sentence: str
+        self, n: int, nodes: list[Node], values: tuple[Value, Value], sentence: str
     ) -> bool:
         """Record a failure or a doubt unless the values are equal.
 
-        `histories` are labels, or have them. `sentence` has a place for each, then for the values.
+        `sentence` has a place for each node's history, and then for the values.
         """
-        same = equal(*values)
+        same = self._check.tolerance.same(*values)
         if same is False:
-            self.fail(n, histories, values, sentence)
-        elif same is None:
+            self.fail(n, nodes, values, sentence)
+        elif same is not True:
             self.leave_open(
-                f"at n = {n}, cannot tell whether {_shown(values[0])} equals {_shown(values[1])}"
+                same.reason if same.digits else f"at n = {n}, {same.reason}", same.digits
             )
-        return bool(same)
+        return same is True
 
-    def fail(self, n: int, histories: list[Any], values: tuple[Value, ...], sentence: str) -> None:
+    def fail(self, n: int, nodes: list[Node], values: tuple[Value, ...], sentence: str) -> None:
         if self.failure is None:
-            cases = tuple(self._case(getattr(x, "labels", x)) for x in histories)
-            detail = sentence.format(*cases, *map(_shown, values))
-            example = Counterexample(n, cases, tuple(map(to_sympy, values)))
+            histories, tolerance = tuple(map(self._check.history, nodes)), self._check.tolerance
+            detail = sentence.format(*histories, *map(tolerance.shown, values)) + tolerance.stated
+            example = Counterexample(n, histories, tuple(map(public, values)))
             self.failure = Verdict(self.claim, False, detail, example)
 
-    def leave_open(self, reason: str) -> None:
-        self.doubt = self.doubt or reason
-
-    def _case(self, labels: Labels) -> Any:
-        return labels if self._named else from_labels(labels)
+    def leave_open(self, reason: str, digits: int = 0) -> None:
+        if self.doubt is None or digits < self.doubt.digits:
+            self.doubt = Doubt(digits, reason)
 
     def verdict(self, covered: str, assumptions: tuple[Expr, ...] = ()) -> Verdict:
         if self.failure is not None:
             return self.failure
         if self.doubt is not None:
-            return Verdict(self.claim, None, self.doubt)
-        return Verdict(self.claim, True, covered, assumptions=assumptions)
+            reach = f"{covered} " if self.doubt.digits else ""
+            return Verdict(self.claim, None, f"{reach}{self.doubt}")
+        return Verdict(self.claim, True, covered + self._check.tolerance.stated, None, assumptions)
 
 
-def _shown(value: Value) -> str:
-    return clipped(to_sympy(value))
+def braced(words: str) -> str:
+    """A user's words, fit to stand in a sentence that is still to be formatted."""
+    return words.replace("{", "{{").replace("}", "}}")

@@ -1,11 +1,13 @@
 """`conditions`: the equations on a model's parameters that make it exchangeable and consistent."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 import sympy
 from sympy import Expr
 
+from exchangeable.checks.bounded.axioms import leaks, reorderings
 from exchangeable.checks.bounded.enumeration import Enumeration, quickest_method
+from exchangeable.checks.names import require_flag
 from exchangeable.closed_forms.rational_rule import numerator_factors
 from exchangeable.histories.process import Process
 from exchangeable.models.base.model import Model, require_model
@@ -13,21 +15,27 @@ from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.inputs import to_integer
 from exchangeable.numbers.precision import exactly
-from exchangeable.numbers.printing import brief
 from exchangeable.numbers.signs import signs
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, total
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value
 
 
 def conditions(model: Model, n: int, *, sequences: bool = False) -> list[Expr]:
     """The factored equations that the parameters must satisfy for `verify(model, n)` to hold.
 
     Where no formula divides by zero and no probability is negative, they are also sufficient. The
-    list is empty if nothing is needed, and is ``[Eq(1, 0)]`` if one condition can never hold. With
-    ``sequences=True`` they make the law of the named categories exchangeable and consistent.
+    list is empty if nothing is needed, and is `[Eq(1, 0)]` if one condition can never hold.
+
+    Args:
+        model: A model with symbols, or with values of an unknown function.
+        n: The largest size.
+        sequences: True gives the conditions on the law of the named categories.
+
+    Examples:
+        >>> ex.conditions(ex.Rule(old=(n_j - sigma) / (n + 1), new=(1 + alpha * k) / (n + 1)), 5)
+        [Eq(alpha - sigma, 0)]
     """
     model, n = require_model(model), to_integer(n, "n", least=1)
-    if not isinstance(sequences, bool):
-        raise TypeError(f"sequences must be True or False, got {brief(sequences)}")
+    require_flag(sequences, "sequences")
     if sequences:
         model.definition.require_categories("conditions(..., sequences=True)")
     kept: list[frozenset[Factor]] = []
@@ -46,22 +54,12 @@ def conditions(model: Model, n: int, *, sequences: bool = False) -> list[Expr]:
 
 def _differences(process: Process, n: int) -> Iterator[Value]:
     """All that must vanish, given that what came before does."""
-    enumeration = Enumeration(process, n, quickest_method(process))
-    for size, parents in enumeration:
-        for parent in enumeration.watched(parents):
-            before = process.probability(parent.state) if size > 1 else ONE
-            if (row := process.row(parent.state, parent.sizes)) is not None:
-                yield before * (total(row) - 1)
-            else:
-                after = (process.probability(x.state) * times for _, times, x in parent.children)
-                yield total(after) - before
-        first: dict[Hashable, Value] = {}
-        for node in enumeration.watched(enumeration.walk.nodes):
-            probability = process.probability(node.state)
-            if (
-                other := first.setdefault(process.sufficient_statistic(node.sizes), probability)
-            ) != probability:
-                yield probability - other
+    for level in Enumeration(process, n, quickest_method(process)):
+        level.weigh(process)
+        for parent, extended, _ in leaks(process, level.parents):
+            yield extended - parent.probability
+        for first, node in reorderings(level.cases, process.sufficient_statistic):
+            yield node.probability - first.probability
 
 
 def _branches(difference: Value) -> frozenset[Factor]:

@@ -5,32 +5,25 @@ Every history is examined while there are few classes of them. Then a few are fo
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, count
+from functools import partial
 from typing import Any, NamedTuple
 
 from exchangeable.checks.bounded.axioms import Axioms
-from exchangeable.checks.bounded.claim import (
-    DIFFERENT,
-    EXTENSIONS,
-    NEGATIVE,
-    ROW_SUM,
-    UNEQUAL,
-    Claim,
-)
-from exchangeable.checks.bounded.enumeration import Enumeration, quickest_method
-from exchangeable.checks.bounded.equality import pair_of, verify_equal
+from exchangeable.checks.bounded.claim import Check
+from exchangeable.checks.bounded.enumeration import Enumeration, Level, quickest_method
+from exchangeable.checks.bounded.equality import Equality
+from exchangeable.checks.names import Pair, labels_of, names_in_doubt
+from exchangeable.checks.tolerance import comparing
 from exchangeable.checks.verdict import Verdict
-from exchangeable.histories.process import Dependence, Labels, Process, Sizes, grown
-from exchangeable.histories.walk import Node, class_estimate
-from exchangeable.kernel.obligations import CLAIMS
+from exchangeable.histories.process import Dependence, Process, Sizes
+from exchangeable.histories.walk import Node, Walk, class_estimate
+from exchangeable.kernel.obligations import CLOSED_FORM, EQUAL
 from exchangeable.models.base.model import Model
 from exchangeable.numbers.budget import TooLarge
-from exchangeable.numbers.signs import negative
-from exchangeable.numbers.values import ONE, ZERO, equal, total
+from exchangeable.numbers.values import ZERO
 
 _LEAST_REACH = 4
 _REACH_ONCE_REFUTED = 5
@@ -49,85 +42,95 @@ _HABITS: tuple[Callable[[Sizes], int], ...] = (
     lambda sizes: len(sizes) if sum(sizes) % 2 else 0,
 )
 
+_Examiner = Axioms | Equality
+
 
 class Searched(NamedTuple):
-    failures: dict[str, Verdict]
+    verdicts: dict[str, Verdict]
+    """For the claims that failed or were left in doubt."""
     covered: str
-
-
-class _Settled(Exception):
-    """Every claim in question has its counterexample."""
 
 
 def refute(model: Model, claims: Collection[str]) -> Searched:
     """Counterexamples to those of the claims that have one within reach."""
-    process = model.definition.process()
-    enumeration = Enumeration(process, _reach(process, model), quickest_method(process))
-    axioms = Axioms(enumeration, lambda sizes: None)
-    open_claims: dict[str, Claim] = {claim: getattr(axioms, claim) for claim in CLAIMS}
-    reached, followed = 0, 0
-    rational = model.definition.rational_rule is not None
+    definition, names = model.definition, names_in_doubt(model)
+    with comparing(digits=definition.digits) as tolerance:
+        check = Check(definition.process(names=names), tolerance, labels_of(model))
+        axioms = Axioms(check, definition.closed_form if CLOSED_FORM in claims else None)
+        return _search(check.process, [model], claims, axioms, lambda: Axioms(check))
+
+
+def refute_equality(pair: Pair) -> Searched:
+    with comparing(digits=pair.digits) as tolerance:
+        process = pair.process()
+        afresh = partial(Equality, pair, process, tolerance)
+        return _search(process, [pair.a, pair.b], [EQUAL], afresh(), afresh)
+
+
+def _search(
+    process: Process,
+    models: list[Model],
+    wanted: Collection[str],
+    examiner: _Examiner,
+    afresh: Callable[[], _Examiner],
+) -> Searched:
+    claims, reached, followed = examiner.claims, 0, 0
+    enumeration = Enumeration(process, _reach(process, models), quickest_method(process))
+    rational = all(model.definition.rational_rule for model in models)
 
     def settled() -> bool:
-        return all(open_claims[claim].failure is not None for claim in claims)
-
-    def note(size: int, parents: list[Node]) -> None:
-        nonlocal reached
-        reached = size
         # Once the model is refuted, a long search for its other faults is not worth the wait.
-        refuted = any(tested.failure is not None for tested in open_claims.values())
-        if settled() or (refuted and size >= _REACH_ONCE_REFUTED and not rational):
-            raise _Settled
+        refuted = not rational and bool(_failed(examiner))
+        late = reached >= _REACH_ONCE_REFUTED
+        return (late and refuted) or all(
+            claims[x].failure is not None or (late and claims[x].doubt) for x in wanted
+        )
 
-    with suppress(_Settled, TooLarge):
-        try:
-            axioms.run(note)
-        except ValueError:
-            nodes = enumeration.walk.nodes
-            if not any(_pole(process, x.labels, x.state, x.sizes, open_claims) for x in nodes):
-                raise
-        else:
-            for followed, histories in _long_histories(process, reached):  # noqa: B007
-                poles = [_examine(process, *history, open_claims) for history in histories]
-                if settled() or any(poles):
+    walk = enumeration.walk
+    try:
+        with suppress(TooLarge):
+            for level in enumeration:
+                examiner.examine(level)
+                reached = level.size
+                if settled():
                     break
-    failures = {
-        claim: _qualified(tested.failure, reached)
-        for claim, tested in open_claims.items()
-        if tested.failure is not None
-    }
-    return Searched(failures, _covered(reached, followed))
-
-
-def refute_equality(a: Model, b: Model) -> Searched:
-    pair = pair_of(a, b)
-    reached = min(
-        _reach(process, model) for process, model in zip(pair.processes, (a, b), strict=True)
+            for followed, root in () if settled() else _long_histories(process, reached):
+                # What follows a possible history does not depend on its long product, so that is
+                # taken up only to report a failure.
+                trial = afresh()
+                for state, subject in ((process.start, trial), (root.state, examiner)):
+                    walk = Walk(process, root=root.restarted(state, process))
+                    for size in (followed, followed + 1):
+                        subject.examine(Level(size, walk.advance(), walk.nodes, walk.nodes))
+                    if _failed(trial) <= _failed(examiner):
+                        break
+                if settled():
+                    break
+    except ValueError:
+        pole = next((node for node in walk.nodes if _divides_by_zero(process, node)), None)
+        if pole is None or "normalized" not in claims:
+            raise
+        claims["normalized"].fail(sum(pole.sizes) + 1, [pole], (), "after {0} it divides by zero")
+    further = f", and a few up to n = {followed}" if followed > reached else ""
+    verdicts = {name: x.verdict(f"up to n = {reached}") for name, x in claims.items()}
+    return Searched(
+        {name: _qualified(x, reached) for name, x in verdicts.items() if not x},
+        f"every history up to n = {reached}{further}",
     )
-    verdict = verify_equal(a, b, reached, quickest_method(pair))
-    if verdict.holds is False:
-        return Searched({"equal": verdict}, "")
-    tested, followed = Claim("equal"), 0
-    for followed, histories in _long_histories(pair, reached):
-        for labels, state, sizes in histories:
-            moves = _distinct_moves(sizes)
-            for label, after in zip(moves, pair.steps(state, sizes, moves), strict=True):
-                first, second = pair.probabilities(after)
-                tested.compare(followed, [(*labels, label)], (first, second), UNEQUAL)
-        if tested.failure is not None:
-            return Searched({"equal": _qualified(tested.failure, reached)}, "")
-    return Searched({}, _covered(reached, followed))
 
 
-def _reach(process: Process, model: Model) -> int:
+def _failed(examiner: _Examiner) -> set[str]:
+    return {name for name, claim in examiner.claims.items() if claim.failure is not None}
+
+
+def _reach(process: Process, models: list[Model]) -> int:
     """The largest size at which every class is examined."""
-    if _integrates(model):
-        return _LEAST_REACH
     # Signs in several symbols, and sums of formulas, cost far more than products of numbers.
-    costly = len(model.free_symbols) > (1 if process.memoryless else 0)
-    most = _MOST_CLASSES / process.cost / (16 if costly else 1)
-    sizes = range(_LARGEST_BY_CLASSES, _LEAST_REACH, -1)
-    return next((n for n in sizes if class_estimate(process, n) <= most), _LEAST_REACH)
+    symbols = max(len(model.free_symbols) for model in models)
+    most = _MOST_CLASSES * len(models) / process.cost / (16 if symbols > process.memoryless else 1)
+    least = next((n for n in range(_LEAST_REACH, 1, -1) if class_estimate(process, n) < 10**5), 1)
+    sizes = () if any(map(_integrates, models)) else range(_LARGEST_BY_CLASSES, least, -1)
+    return next((n for n in sizes if class_estimate(process, n) <= most), least)
 
 
 def _integrates(model: Model) -> bool:
@@ -136,86 +139,35 @@ def _integrates(model: Model) -> bool:
     return made is not None and (made.kind == "prior" or any(map(_integrates, made.parts)))
 
 
-def _long_histories(
-    process: Process, start: int
-) -> Iterator[tuple[int, list[tuple[Labels, Any, Sizes]]]]:
-    """From size `start` on: the next size, and a few possible histories that are one shorter."""
-    if not process.memoryless:
+def _long_histories(process: Process, start: int) -> Iterator[tuple[int, Node]]:
+    """A few possible histories of each size from about `start` on, each with the next size."""
+    if not process.memoryless or process.first_sizes:
         return
-    longest = (
-        _LONGEST_RULE_HISTORY
-        if process.dependence is Dependence.SORTED
-        else _LONGEST_FUNCTION_HISTORY
-    )
-    paths: dict[Any, tuple[Labels, Any, Sizes]] = dict.fromkeys(_HABITS, ((), process.start, ()))
-    for size in count(1):
-        for habit, (labels, state, sizes) in list(paths.items()):
+    by_sizes = process.dependence is Dependence.SORTED
+    paths: dict[Any, Node] = dict.fromkeys(_HABITS, Node(process.start, ()))
+    for size in range(1, _LONGEST_RULE_HISTORY if by_sizes else _LONGEST_FUNCTION_HISTORY):
+        for habit, node in list(paths.items()):
             del paths[habit]
-            for label in (min(habit(sizes), len(sizes)), *_distinct_moves(sizes)):
-                [after] = process.steps(state, sizes, [label])
-                if ZERO not in (after if isinstance(after, tuple) else [after]):
-                    paths[habit] = (*labels, label), after, grown(sizes, label)
+            for label in (min(habit(node.sizes), len(node.sizes)), *range(len(node.sizes) + 1)):
+                after = node.after(process, label)
+                if ZERO not in (after.state if isinstance(after.state, tuple) else [after.state]):
+                    paths[habit] = after
                     break
-        if size >= longest or not paths:
-            return
         # A swap takes two observations, so one that ends just past `start` begins before it.
         if size >= start - 1:
-            yield size + 1, list({path[2]: path for path in paths.values()}.values())
+            yield from ((size + 1, x) for x in {x.sizes: x for x in paths.values()}.values())
 
 
-def _distinct_moves(sizes: Sizes) -> list[int]:
-    """One block of each size, and a new one."""
-    return [*sorted(map(sizes.index, set(sizes))), len(sizes)]
-
-
-def _examine(
-    process: Process, labels: Labels, state: Any, sizes: Sizes, found: dict[str, Claim]
-) -> bool:
-    """Check the next two observations after a possible history. It is True at a pole."""
-    if _pole(process, labels, state, sizes, found):
-        return True
-    n, row, moves = len(labels) + 1, process.row(state, sizes) or (), _distinct_moves(sizes)
-    whole = total(value * times for value, times in Counter(row).items())
-    if equal(whole, ONE) is False:
-        found["normalized"].fail(n, [labels], (whole, ONE), ROW_SUM)
-        found["consistent"].fail(n, [labels], (state, state * whole), EXTENSIONS)
-    for label in moves:
-        if negative(row[label]) and negative(after := state * row[label]):
-            found["normalized"].fail(n, [(*labels, label)], (after,), NEGATIVE)
-        if row[label] != ZERO and _pole(process, (*labels, label), ONE, grown(sizes, label), found):
-            return True
-
-    def both(first: int, second: int) -> Any:
-        return process.steps(row[first], grown(sizes, first), [second])[0]
-
-    for x, y in combinations(moves, 2) if found["exchangeable"].failure is None else ():
-        if equal(both(x, y), both(y, x)) is False:
-            values = state * both(x, y), state * both(y, x)
-            found["exchangeable"].fail(n + 1, [(*labels, x, y), (*labels, y, x)], values, DIFFERENT)
-    return False
-
-
-def _pole(
-    process: Process, labels: Labels, state: Any, sizes: Sizes, found: dict[str, Claim]
-) -> bool:
-    """Whether the rule divides by zero after this history, which is recorded as a failure."""
+def _divides_by_zero(process: Process, node: Node) -> bool:
     try:
-        process.steps(state, sizes, [0])
+        process.steps(node.state, node.sizes, [0])
     except ValueError as error:
-        if not isinstance(error.__context__, ZeroDivisionError):
-            raise
-        found["normalized"].fail(len(labels) + 1, [labels], (), "after {0} it divides by zero")
-        return True
+        return isinstance(error.__context__, ZeroDivisionError)
     return False
 
 
-def _qualified(failure: Verdict, reached: int) -> Verdict:
-    if failure.counterexample is None or failure.counterexample.n <= reached + 1:
-        return failure
+def _qualified(verdict: Verdict, reached: int) -> Verdict:
+    if verdict.counterexample is None or (verdict.counterexample.n or 0) <= reached + 1:
+        return verdict
     doubt = f"There is no counterexample up to n = {reached}, but this may not be the smallest"
-    return replace(failure, detail=f"{failure.detail}. {doubt}")
-
-
-def _covered(reached: int, followed: int) -> str:
-    further = f", and a few up to n = {followed}" if followed > reached else ""
-    return f"every history up to n = {reached}{further}"
+    return replace(verdict, detail=f"{verdict.detail}. {doubt}")

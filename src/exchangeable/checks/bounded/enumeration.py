@@ -2,138 +2,111 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
-from typing import Any
+from typing import NamedTuple
 
 from exchangeable.histories.process import Dependence, Process
 from exchangeable.histories.walk import Node, Walk, class_estimate, require_nodes
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.collector import collector_paused
 from exchangeable.numbers.printing import brief, integer_text
-from exchangeable.partitions.counting import set_partition_estimate
+from exchangeable.numbers.values import ONE
+from exchangeable.partitions.counting import bell, set_partition_estimate
 
 METHODS = ("auto", "enumerate", "classes")
 _LARGEST_QUICK_ENUMERATION = 11
-_SECONDS_BEFORE_PROGRESS = 2
+
+
+class Level(NamedTuple):
+    """The histories of one size."""
+
+    size: int
+    parents: list[Node]
+    nodes: list[Node]
+    """Where the parents' extensions lead."""
+    cases: list[Node]
+    """Between them they count every history: the nodes, or the census's entries by value."""
+
+    def weigh(self, process: Process) -> None:
+        """Give each node its probability."""
+        probability = process.probability
+        for node in self.nodes if self.cases is self.nodes else [*self.nodes, *self.cases]:
+            node.probability = probability(node.state)
 
 
 class Enumeration:
-    """Iterating gives each size with the nodes before it. `walk.nodes` are those of that size."""
+    """Iterating gives each `Level`. Then `size` and `count` say how far it came."""
 
     def __init__(self, process: Process, n: int, method: str) -> None:
         self.process, self.n = process, n
-        self.method = _chosen(process, n, method)
-        by_class = self.method == "classes"
-        self._dependence = (
-            process.dependence if by_class else max(process.dependence, Dependence.ORDERED)
-        )
+        self.method = chosen_method(process, n, method)
+        self.size = self.count = 0
+        by_class, named = self.method == "classes", bool(process.first_sizes)
+        # Where the walk merges nothing, its nodes are the entries of the enumeration.
+        merging = by_class or not (named or process.dependence is Dependence.HISTORY)
+        self._with_census = merging and not by_class
+        dependence = process.dependence if by_class else max(process.dependence, Dependence.ORDERED)
         job = f"Checking every history of size {brief(n)}"
-        cheaper = "Use a smaller n, or ex.prove for a rule in n_j, n and k"
+        cheaper = "Use a smaller n"
         if not by_class and process.dependence is not Dependence.HISTORY:
             cheaper = 'Use method="classes", or ex.prove'
+        if self._with_census:
             require(job, cheaper, memory=12 * set_partition_estimate(n))
-        require_nodes(
-            class_estimate(process, n, self._dependence), process, job, cheaper, 3 + n // 3
-        )
-        self.walk = Walk(process, by_class=by_class)
-        self._census = None if by_class or process.dependence is Dependence.HISTORY else _Census()
+        nodes = class_estimate(process, n, dependence if merging else Dependence.HISTORY)
+        require_nodes(nodes, process, job, cheaper, 3 + n // 3)
+        self.walk = Walk(process, by_class=by_class, merging=merging)
+        self._thinning = merging and process.memoryless
 
-    def __iter__(self) -> Iterator[tuple[int, list[Node]]]:
-        self._bar = self._progress()
-        try:
-            # A process that sees more may call a user's function, which may make cycles.
-            with (
-                collector_paused()
-                if self.process.dependence is Dependence.SORTED
-                else nullcontext()
-            ):
-                for size in range(1, self.n + 1):
-                    parents = self.walk.advance(self.watched)
-                    yield size, parents
-                    if self.process.memoryless:
-                        self.walk.thin(1)
-                    if self._census:
-                        self._census.advance(parents, self.walk.nodes)
-        finally:
-            if self._bar is not None:
-                self._bar.close()
+    def __iter__(self) -> Iterator[Level]:
+        walk, census = self.walk, None
+        walk.nodes[0].probability = ONE
+        if self._with_census:
+            from exchangeable.checks.bounded.census import Census  # It imports NumPy.
 
-    def watched(self, nodes: list[Node]) -> Iterator[Node]:
-        """The nodes, each of which counts as progress."""
-        for node in nodes:
-            yield node
-            if self._bar is not None and self._bar.n < self._bar.total:
-                self._bar.update()
-
-    def _progress(self) -> Any:
-        if not (sys.stderr and sys.stderr.isatty()):
-            return None
-        from tqdm import tqdm
-
-        classes = [
-            class_estimate(self.process, size, self._dependence) for size in range(self.n + 1)
-        ]
-        # Each node is extended and summed unless it is of the last size, and each is examined.
-        steps = 3 * sum(classes) - 2 * classes[-1]
-        shape = "checking {percentage:3.0f}%|{bar}| {elapsed}"
-        return tqdm(total=steps, delay=_SECONDS_BEFORE_PROGRESS, leave=False, bar_format=shape)
+            census = Census(self.process, walk.nodes[0], self.n)
+        with collector_paused():
+            for size in range(1, self.n + 1):
+                parents = walk.advance()
+                if census:
+                    census.advance(parents, walk.nodes)
+                cases = census.cases() if census else walk.nodes
+                count = sum([node.count for node in cases])
+                if not self.process.first_sizes and count != bell(size):
+                    raise RuntimeError(
+                        f"{count} set partitions of size {size} is not Bell's number"
+                    )
+                yield Level(size, parents, walk.nodes, cases)
+                self.size, self.count = size, count
+                if self._thinning and size < self.n:
+                    walk.thin(1)
 
     @property
-    def count(self) -> int:
-        """How many histories of the latest size were covered."""
-        return sum(node.count for node in self.walk.nodes)
+    def covered(self) -> str:
+        things = "sequence" if self.process.first_sizes else "set partition"
+        return coverage(self.count, things, self.size, self.method)
 
-    def covered(self, things: str) -> str:
-        how = "by enumeration" if self.method == "enumerate" else "by classes"
-        count = f"{self.count:,}" if self.count < 10**100 else integer_text(self.count)
-        if self.count == 1 == self.n:
-            return f"the one {things.removesuffix('s')} of size 1, {how}"
-        return f"all {count} {things} of size {self.n} and all smaller ones, {how}"
+
+def coverage(count: int, thing: str, n: int, method: str) -> str:
+    how = "by enumeration" if method == "enumerate" else "by classes"
+    if count == 1 == n:
+        return f"the one {thing} of size 1, {how}"
+    shown = f"{count:,}" if count < 10**100 else integer_text(count)
+    return f"all {shown} {thing}s of size {n} and all smaller ones, {how}"
 
 
 def quickest_method(process: Process) -> str:
     return "enumerate" if process.dependence is Dependence.HISTORY else "classes"
 
 
-def _chosen(process: Process, n: int, method: str) -> str:
+def chosen_method(process: Process, n: int, method: str) -> str:
     if method not in METHODS:
         raise ValueError(f'method must be "auto", "enumerate" or "classes", got {brief(method)}')
-    if process.dependence is Dependence.HISTORY:
-        if method == "classes":
-            raise ValueError(
-                "this model can see the whole history, as a Law can, so it has no classes: "
-                'use method="enumerate"'
-            )
-        return "enumerate"
-    if method == "auto":
-        quick = n <= _LARGEST_QUICK_ENUMERATION and not process.first_sizes
-        return "enumerate" if quick else "classes"
-    return method
-
-
-class _Census:
-    """One array entry for every set partition, holding the index of its node."""
-
-    def __init__(self) -> None:
-        import numpy as np
-
-        self._by_blocks = [np.zeros(1, np.uint8)]
-
-    def advance(self, parents: list[Node], nodes: list[Node]) -> None:
-        import numpy as np
-
-        width = len(self._by_blocks)
-        table = np.zeros((len(parents), width), np.min_scalar_type(len(nodes)))
-        for row, parent in zip(table, parents, strict=True):
-            row[: len(parent.children)] = [child.index for _, _, child in parent.children]
-        joined = [table[:, :k].take(ids, axis=0).ravel() for k, ids in enumerate(self._by_blocks)]
-        opened = [table[:, k].take(ids) for k, ids in enumerate(self._by_blocks)]
-        none = np.zeros(0, table.dtype)
-        self._by_blocks = [
-            np.concatenate(pair) for pair in zip([*joined, none], [none, *opened], strict=True)
-        ]
-        counts = sum(np.bincount(ids, minlength=len(nodes)) for ids in self._by_blocks)
-        for node, count in zip(nodes, counts.tolist(), strict=True):  # type: ignore[union-attr]
-            node.count = count
+    if method == "classes" and process.dependence is Dependence.HISTORY:
+        raise ValueError(
+            "this model can see the whole history, as a Law can, so it has no classes: "
+            'use method="enumerate"'
+        )
+    if method != "auto":
+        return method
+    quick = n <= _LARGEST_QUICK_ENUMERATION and not process.first_sizes
+    return "enumerate" if quick else quickest_method(process)

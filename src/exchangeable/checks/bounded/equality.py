@@ -1,47 +1,72 @@
-"""`verify_equal`: do two models give every set partition the same probability?"""
+"""`verify_equal`: do two models give every history the same probability?"""
 
-from collections.abc import Hashable
-from typing import Any
-
-from exchangeable.checks.bounded.claim import UNEQUAL, Claim
-from exchangeable.checks.bounded.enumeration import Enumeration
+from exchangeable.checks.bounded.claim import Check, Claim
+from exchangeable.checks.bounded.enumeration import Enumeration, Level
+from exchangeable.checks.names import Pair, PairProcess
+from exchangeable.checks.tolerance import Tolerance, comparing
 from exchangeable.checks.verdict import Verdict
-from exchangeable.histories.process import CombinedProcess, Process
-from exchangeable.models.base.model import Model, require_model
+from exchangeable.kernel.obligations import EQUAL
+from exchangeable.models.base.model import Model
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.precision import exactly
-from exchangeable.numbers.symbols import by_name
 
 
-class PairProcess(CombinedProcess):
-    """Two processes side by side. Its probability is the first's less the second's."""
+class Equality:
+    """The claim that the two probabilities of each history are equal."""
 
-    def __init__(self, a: Process, b: Process) -> None:
-        super().__init__([a, b], lambda pair: pair[0] - pair[1])
-        # While two plain rules agree, only the next probabilities remain to be compared.
-        self.memoryless = a.memoryless and b.memoryless
-        self.cost = a.cost + b.cost
+    def __init__(self, pair: Pair, process: PairProcess, tolerance: Tolerance) -> None:
+        self._process = process
+        self.claims = {EQUAL: Claim(EQUAL, Check(process, tolerance, pair.labels))}
 
-    def possible(self, state: Any) -> Hashable:
-        return tuple(
-            process.possible(part) for process, part in zip(self.processes, state, strict=True)
+    def examine(self, level: Level) -> None:
+        sentence = "{0} has probability {1} under the first model but {2} under the second"
+        for node in level.cases:
+            first, second = self._process.probabilities(node.state)
+            self.claims[EQUAL].compare(level.size, [node], (first, second), sentence)
+            if self.claims[EQUAL].failure is not None:
+                return
+
+
+def verify_equal(
+    a: Model,
+    b: Model,
+    n: int,
+    method: str = "auto",
+    *,
+    names: bool = True,
+    rtol: float | None = None,
+) -> Verdict:
+    """Check that two models give every history up to size n the same probability.
+
+    If both have named categories, the histories are sequences of those. Otherwise they are set
+    partitions.
+
+    Args:
+        a: A model.
+        b: Another.
+        n: The largest size.
+        method: As for `verify`.
+        names: False compares set partitions, whatever the models.
+        rtol: For a function that returns floats, the relative error allowed in each comparison.
+
+    Examples:
+        >>> heads, tails = ex.Multinomial(["1/10", "9/10"]), ex.Multinomial(["9/10", "1/10"])
+        >>> ex.verify_equal(heads, tails, 4).counterexample
+        Counterexample(n=1, partitions=((0,),), values=(1/10, 9/10))
+        >>> ex.verify_equal(heads, tails, 4, names=False).holds
+        True
+    """
+    pair, n = Pair(a, b, names), to_integer(n, "n", least=1)
+    with comparing(rtol, pair.digits) as tolerance:
+        process = pair.process()
+        enumeration, equality = Enumeration(process, n, method), Equality(pair, process, tolerance)
+        claim = equality.claims[EQUAL]
+        for level in enumeration:
+            equality.examine(level)
+            if claim.failure is not None:
+                return claim.failure
+    if pair.by_name and not pair.on_sequences:
+        claim.leave_open(
+            f"the set partitions agree up to n = {n}, but the categories cannot be listed: "
+            "give t a small value, or pass names=False"
         )
-
-
-def pair_of(a: Model, b: Model) -> PairProcess:
-    by_name([*require_model(a, "a").free_symbols, *require_model(b, "b").free_symbols])
-    return PairProcess(a.definition.process(), b.definition.process())
-
-
-def verify_equal(a: Model, b: Model, n: int, method: str = "auto") -> Verdict:
-    """Compare two models' products along every history up to size n, with names forgotten."""
-    process, claim = pair_of(a, b), Claim("equal")
-    with exactly():
-        enumeration = Enumeration(process, to_integer(n, "n", least=1), method)
-        for size, _ in enumeration:
-            for node in enumeration.watched(enumeration.walk.nodes):
-                first, second = process.probabilities(node.state)
-                claim.compare(size, [node], (first, second), UNEQUAL)
-                if claim.failure is not None:
-                    return claim.failure
-    return claim.verdict(f"on {enumeration.covered('set partitions')}")
+    return claim.verdict(f"on {enumeration.covered}{pair.remark}")

@@ -7,14 +7,16 @@ from dataclasses import replace
 from functools import partial
 
 from exchangeable.checks.bounded.axioms import Agreement, Axioms
-from exchangeable.checks.bounded.claim import Claim
-from exchangeable.checks.bounded.enumeration import Enumeration
+from exchangeable.checks.bounded.claim import Check, Claim, braced
+from exchangeable.checks.bounded.enumeration import Enumeration, Level
+from exchangeable.checks.bounded.verify import run
+from exchangeable.checks.names import labels_of
+from exchangeable.checks.tolerance import comparing
 from exchangeable.checks.verdict import SequenceReport, Verdict
-from exchangeable.histories.process import Process, Sizes
+from exchangeable.histories.process import Sizes
 from exchangeable.histories.walk import Node
 from exchangeable.models.base.model import Model, require_model
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.precision import exactly
 from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.values import Value
 
@@ -31,16 +33,15 @@ _STATISTICS: dict[str, Callable[[Sizes, int], Hashable]] = {
 class _Dependence:
     """For each statistic, the claim that the prediction is a function of it."""
 
-    def __init__(self, process: Process) -> None:
-        self._process = process
-        self.open_claims = {name: Claim("sufficient", process) for name in _STATISTICS}
+    def __init__(self, check: Check) -> None:
+        self._check = check
+        self.open_claims = {name: Claim("sufficient", check) for name in _STATISTICS}
 
     def examine(self, size: int, parents: list[Node]) -> None:
-        process = self._process
         predictions = [
-            (parent, i, process.probability(child.state) / before)
+            (parent, i, child.probability / parent.probability)
             for parent in parents
-            if nonzero(before := process.probability(parent.state))
+            if nonzero(parent.probability)
             for i, _, child in parent.children[: len(parent.sizes)]
         ]
         for name, claim in self.open_claims.items():
@@ -51,10 +52,11 @@ class _Dependence:
                 other, j, known = first.setdefault(
                     _STATISTICS[name](node.sizes, i), (node, i, chance)
                 )
-                if chance != known:
+                if not chance == known:  # noqa: SIM201 (balls can be neither)
+                    one, this = (braced(repr(self._check.name(x))) for x in (j, i))
                     sentence = (
-                        f"category {j} is predicted at {{2}} after {{0}}, "
-                        f"but category {i} at {{3}} after {{1}}"
+                        f"category {one} is predicted at {{2}} after {{0}}, "
+                        f"but category {this} at {{3}} after {{1}}"
                     )
                     claim.compare(size, [other, node], (known, chance), sentence)
 
@@ -75,35 +77,43 @@ class _Dependence:
         return johnson, least
 
 
-def verify_sequences(model: Model, n: int) -> SequenceReport:
+def verify_sequences(model: Model, n: int, *, rtol: float | None = None) -> SequenceReport:
     """Check all sequences of named categories up to size n.
 
     Beyond the verdicts of `verify`, it says whether the categories are symmetric
     (`partition_exchangeable`), and whether Johnson's postulate holds (`sufficientness`).
+
+    Args:
+        model: A model with named categories.
+        n: The largest size.
+        rtol: For a function that returns floats, the relative error allowed in each comparison.
+
+    Examples:
+        >>> ex.verify_sequences(ex.Dirichlet([1, 5]), 4).depends_on
+        'i, n_i and N'
     """
     definition = require_model(model).definition
     definition.require_categories("verify_sequences")
     n = to_integer(n, "n", least=1)
-    with exactly():
-        enumeration = Enumeration(definition.process(names=True), n, "auto")
-        axioms = Axioms(enumeration, partial(definition.closed_form, names=True))
-        symmetric = Agreement("partition exchangeable", enumeration.process)
-        dependence = _Dependence(enumeration.process)
+    with comparing(rtol, definition.digits) as tolerance:
+        check = Check(definition.process(names=True), tolerance, labels_of(model))
+        enumeration = Enumeration(check.process, n, "auto")
+        symmetric, dependence = Agreement("partition exchangeable", check), _Dependence(check)
 
-        def examine(size: int, parents: list[Node]) -> None:
-            symmetric.examine(enumeration, size, lambda sizes: tuple(sorted(filter(None, sizes))))
-            dependence.examine(size, parents)
+        def examine(level: Level) -> None:
+            symmetric.examine(level, lambda sizes: tuple(sorted(filter(None, sizes))))
+            dependence.examine(level.size, level.parents)
 
-        axioms.run(examine, symmetric, *dependence.open_claims.values())
-    covered = f"up to n = {enumeration.n}"
+        axioms = Axioms(check, partial(definition.closed_form, names=True))
+        verdicts = run(enumeration, axioms, examine, symmetric, *dependence.open_claims.values())
+    covered = f"up to n = {enumeration.size}"
     sufficientness, depends_on = dependence.conclusion(covered)
     return SequenceReport(
         repr(model),
-        enumeration.covered("sequences"),
+        enumeration.covered,
         enumeration.method,
-        **axioms.verdicts(),
-        n=enumeration.n,
-        set_partitions=None,
+        *verdicts,
+        n=enumeration.size,
         partition_exchangeable=symmetric.verdict(covered),
         sufficientness=sufficientness,
         depends_on=depends_on,

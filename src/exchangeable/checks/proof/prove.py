@@ -6,6 +6,7 @@ import sympy
 from sympy import Expr
 
 from exchangeable.checks.bounded.counterexamples import Searched, refute, refute_equality
+from exchangeable.checks.names import Pair
 from exchangeable.checks.positivity import Assumed
 from exchangeable.checks.proof.certificate import COUNT_NAMES, Certificate
 from exchangeable.checks.proof.rule_prover import Subject, argue_equality, argue_law
@@ -44,19 +45,21 @@ def prove(model: Model) -> Report:
     )
 
 
-def prove_equal(a: Model, b: Model) -> Verdict:
+def prove_equal(a: Model, b: Model, *, names: bool = True) -> Verdict:
     """Decide whether two models give every set partition of every size the same probability."""
     parameters = by_name([*require_model(a, "a").free_symbols, *require_model(b, "b").free_symbols])
     with exactly():
-        first, second = _subject(a), _subject(b)
+        pair, first, second = Pair(a, b, names), _subject(a), _subject(b)
+        if pair.by_name:
+            return _unproved(EQUAL, "the categories differ", refute_equality(pair))
         if first is None or second is None:
-            return _unproved(EQUAL, _no_formulas(b if first else a), refute_equality(a, b))
+            return _unproved(EQUAL, _no_formulas(b if first else a), refute_equality(pair))
         argument = argue_equality(first, second)
         if argument.gaps:
-            return _unproved(EQUAL, argument.gaps[EQUAL], refute_equality(a, b))
+            return _unproved(EQUAL, argument.gaps[EQUAL], refute_equality(pair))
         parts = [(subject, ONE, argument.cases) for subject in (first, second)]
         certificate = _certificate([EQUAL], parts, argument.assumed, parameters.values())
-    return Verdict(EQUAL, True, _EVERY_N, None, certificate.assumptions, certificate)
+    return Verdict(EQUAL, True, _EVERY_N + pair.remark, None, certificate.assumptions, certificate)
 
 
 def _proved(model: Model) -> tuple[dict[str, Verdict], dict[str, str]]:
@@ -107,7 +110,7 @@ def _no_formulas(model: Model) -> str:
 
 def _unproved(claim: str, gap: str, searched: Searched) -> Verdict:
     detail = f"{gap}. No counterexample was found in {searched.covered}"
-    return searched.failures.get(claim, Verdict(claim, None, detail))
+    return searched.verdicts.get(claim, Verdict(claim, None, detail))
 
 
 def _certificate(
