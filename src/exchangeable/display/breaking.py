@@ -24,6 +24,7 @@ _WIDTHS = (
     | dict.fromkeys([r"\ensuremath", r"\mathrm", r"\limits", r"\right"], 0.0)
     | {r"\left": 2.5, r"\,": 1.7, r"\quad": 10.0, r"\infty": 10.0, r"\sqrt": 10.0, r"\theta": 5.0}
 )
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _SCRIPT = 0.85
 _SPACE = 3.4
 _FACTOR_END = re.compile(rf"\w|\\bigr\)|[_^].*|\\({'|'.join(GREEK)})")
@@ -40,9 +41,15 @@ def _group(tokens: Iterator[str]) -> list[str]:
     return found[1:-1] if found[:1] == ["{"] else found
 
 
-@lru_cache(maxsize=4096)
 def width(latex: str, in_formula: bool = False) -> float:
     """The width of text with formulas between dollar signs, or of a formula."""
+    # Figures are all as wide, so most cells of a column are measured only once.
+    return _width(latex.encode(errors="replace").translate(_ZEROS), in_formula)
+
+
+@lru_cache(maxsize=4096)
+def _width(encoded: bytes, in_formula: bool) -> float:
+    latex = encoded.decode()
     if not any(sign in latex for sign in "\\$^_"):
         spaces = 0 if in_formula else _SPACE * latex.count(" ")
         return spaces + sum(map(_token_width, latex.replace(" ", "")))

@@ -24,9 +24,19 @@ _LAWS = ("abundances", "partitions", "species", "largest_block", "sequences", "f
 def table(f: Callable[..., Any], rows: Any, columns: Any = None, **options: Any) -> Table:
     """Tabulate ``f(row, column)``, or without `columns` ``f(row)``.
 
-    `rows` and `columns` list the values, which are headed by the names of f's parameters.
-    ``{name: values}`` gives another name. Without `columns`, f may return a dictionary from
-    header to value. The options are those of `Table`.
+    Args:
+        f: Its parameters' names head the table. Without `columns`, it may return a dictionary
+            from header to value.
+        rows: The values of the first parameter. ``{name: values}`` gives it another name.
+        columns: Likewise for the second.
+        **options: Those of `Table`.
+
+    Examples:
+        >>> ex.table(lambda n, theta: ex.Ewens(theta).species(n).mean(), [2, 3], [1, 2])
+        n  theta = 1  theta = 2
+        -  ---------  ---------
+        2  3/2        5/3
+        3  11/6       13/6
     """
     if not callable(f):
         raise TypeError(f"f must be a function, such as lambda n, theta: ..., got {brief(f)}")
@@ -91,9 +101,20 @@ def _factored(value: Any) -> Any:
 def compare(models: Any, n: int, of: str = "abundances", **options: Any) -> Table:
     """Each model's probabilities in a column, for every partition vector of n observations.
 
-    `models` is a list, or a dictionary from header to model. `of` names another law to compare:
-    "partitions", "species", "largest_block", "sequences" or "frequencies".
-    The options are those of `Table`.
+    Args:
+        models: A list, or a dictionary from header to model.
+        n: The number of observations.
+        of: Another law to compare: "partitions", "species", "largest_block", "sequences" or
+            "frequencies".
+        **options: Those of `Table`.
+
+    Examples:
+        >>> ex.compare([ex.Laplace(2), ex.Ewens(1)], 3, of="species")
+        species  Laplace(2)  Ewens(1)
+        -------  ----------  --------
+              1  1/2         1/3
+              2  1/2         1/2
+              3  0           1/6
     """
     n = to_integer(n, "n")
     if of not in _LAWS:

@@ -13,6 +13,8 @@ _LINE, _ROOM, _PAGE = 345, 328, 480
 _GAP = 12
 # Rather than make a column narrower than this, the table continues below.
 _NARROWEST = 90
+# A fraction of so many figures may be broken, and its lines are then of full size.
+_LONG_FRACTION = 80
 
 
 class _Written(NamedTuple):
@@ -66,7 +68,8 @@ def write_latex(sheet: Sheet, options: Options) -> str:
 
 def _written(sheet: Sheet, notation: LatexNotation) -> list[_Written]:
     bodies = [_cells(column, notation) for column in sheet.columns]
-    if any(r"\displaystyle" in cell for body in bodies for cell in body):
+    fractions = (cell for body in bodies for cell in body if r"\frac" in cell)
+    if any(r"\displaystyle" in cell or len(cell) > _LONG_FRACTION for cell in fractions):
         bodies = [[_large(cell) for cell in body] for body in bodies]
     columns = []
     for column, body in zip(sheet.columns, bodies, strict=True):

@@ -35,12 +35,12 @@ class Notation:
             return self.numeral(cell.text)
         if isinstance(cell, sympy.Rational):
             return self.rational(cell)
+        if isinstance(cell, Abundances | SetPartition):
+            return self.partition(cell)
         if isinstance(cell, bool | sympy.logic.boolalg.BooleanAtom):
             return "yes" if cell else "no"
         if isinstance(cell, sympy.Basic):
             return self.mathematics(self._printer.doprint(cell))
-        if isinstance(cell, Abundances | SetPartition):
-            return self.partition(cell)
         if isinstance(cell, tuple):
             return f"({', '.join(map(self.cell, cell))})"
         if isinstance(cell, Phrase):

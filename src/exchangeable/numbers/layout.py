@@ -107,12 +107,14 @@ def _shifted(base: Expr) -> tuple[Expr, Expr]:
 
 def has_long_run(formula: Any) -> bool:
     """Whether so many factors rise or fall by one that factorials are easier to read."""
-    if isinstance(formula, sympy.Mul) and len(formula.args) >= _LONG_RUN - 1:
+    if not isinstance(formula, sympy.Basic) or not formula.args:
+        return False
+    if formula.is_Mul and len(formula.args) >= _LONG_RUN - 1:
         _, above, below = sides(coefficient_and_factors(formula)[1], True, True)
         lengths = (x.args[1] for x in _powers(above + below) if isinstance(x, _FACTORIALS))
         if any(length.is_Integer and length >= _LONG_RUN for length in lengths):
             return True
-    return isinstance(formula, sympy.Basic) and any(map(has_long_run, formula.args))
+    return any(map(has_long_run, formula.args))
 
 
 def _gathered(powers: Powers) -> Powers:
@@ -215,9 +217,16 @@ def _per_category(powers: Powers, factorials: bool) -> Powers:
 
 
 @lru_cache(maxsize=4096)
-def has_own_count(factor: Expr) -> bool:
-    """Whether it has n_j, and so is part of a rule of succession."""
-    return "n_j" in map(str, factor.free_symbols)
+def is_rule(factors: tuple[Expr, ...]) -> bool:
+    """Whether a product has n_j, and so is part of a rule of succession."""
+    return any(
+        getattr(symbol, "name", "") == "n_j" for symbol in set().union(*map(_symbols, factors))
+    )
+
+
+@lru_cache(maxsize=4096)
+def _symbols(factor: Expr) -> Any:
+    return factor.free_symbols
 
 
 def rule_sides(rule: Expr) -> tuple[Expr, Expr]:
@@ -225,7 +234,7 @@ def rule_sides(rule: Expr) -> tuple[Expr, Expr]:
     above, below = [], []
     for base, exponent in _powers(sympy.Mul.make_args(rule)).items():
         counts = {str(symbol): symbol for symbol in base.free_symbols}
-        count = counts.get("n_j", counts.get("n"))
+        count = counts.get("n_j" if exponent > 0 and "n_j" in counts else "n")
         slope = base.diff(count) if count and base.is_Add and base.is_polynomial(count) else 0
         if slope and not _has_counts(slope) and slope.is_positive:
             above.append(slope**exponent)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import cache
 from typing import Any
 
 import sympy
@@ -74,7 +75,7 @@ class Products(Printer):  # type: ignore[misc]
     def __init__(self, factorials: bool = False) -> None:
         super().__init__()
         self.factorials = factorials
-        self._factors: dict[Expr, str] = {}
+        self._written = cache(self._factor)
 
     def doprint(self, formula: Any) -> str:
         return str(super().doprint(layout.collected(formula)))
@@ -85,7 +86,7 @@ class Products(Printer):  # type: ignore[misc]
 
     def _print_Mul(self, product: Expr) -> str:
         coefficient, factors = layout.coefficient_and_factors(product)
-        if any(factor.is_Number or not factor.is_commutative for factor in factors):
+        if factors[0].is_Number or not product.is_commutative:
             return str(super()._print_Mul(product))
         scale, above, below = layout.sides(factors, self.typeset, self.factorials)
         if scale is not sympy.S.One:
@@ -103,10 +104,7 @@ class Products(Printer):  # type: ignore[misc]
         return f"{self._product(above)}/{brackets.format(self._product(below))}"
 
     def _product(self, factors: list[Any]) -> str:
-        for factor in factors:
-            if factor not in self._factors:
-                self._factors[factor] = factor if isinstance(factor, str) else self._factor(factor)
-        return self.times.join([self._factors[factor] for factor in factors])
+        return self.times.join([x if isinstance(x, str) else self._written(x) for x in factors])
 
     def _factor(self, factor: Expr) -> str:
         loose = precedence(factor) <= PRECEDENCE["Mul"]
@@ -127,7 +125,8 @@ class Latex(Products, LatexPrinter):  # type: ignore[misc]
     def _print_Rational(self, number: Expr) -> str:
         if self._inner is self or number.q == 1:
             return typed_text(number)
-        return "-" * (number.p < 0) + r"\frac{{{}}}{{{}}}".format(*self._coefficient(number))
+        sign = "-" * (number.p < 0)
+        return rf"{sign}\frac{{{integer_text(abs(number.p))}}}{{{integer_text(number.q)}}}"
 
     def _coefficient(self, number: Expr) -> tuple[str, str]:
         if self._inner is self and "." in (decimal := typed_text(abs(number))):
@@ -135,7 +134,7 @@ class Latex(Products, LatexPrinter):  # type: ignore[misc]
         return super()._coefficient(number)
 
     def _print_Mul(self, product: Expr) -> str:
-        is_rule = any(map(layout.has_own_count, product.args))
+        is_rule = layout.is_rule(layout.coefficient_and_factors(product)[1])
         return (is_rule and self._rule(product)) or super()._print_Mul(product)
 
     def _rule(self, rule: Expr) -> str | None:
