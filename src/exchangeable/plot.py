@@ -81,7 +81,8 @@ def prediction(model: Any, sequence: Iterable[Any], ax: Axes | None = None, **st
     marks: dict[str, Any] = {"marker": "o" if len(observations) <= 30 else "", "ms": 3}
     for (name, curve, dashes), chances in zip(drawn, heights, strict=True):
         if any(chances):
-            ax.plot(list(curve), chances, **marks | {"ls": dashes, "label": prefix + name} | style)
+            marks.update(ls=dashes, label=prefix + name)
+            ax.plot(list(curve), chances, **marks | style)
     ax.set(xlabel="observations, $n$", ylabel="probability of being next", ylim=(-0.02, 1.02))
     figures.whole_ticks(ax.xaxis)
     figures.legend(ax)

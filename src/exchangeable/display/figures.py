@@ -169,7 +169,7 @@ def _whole_outcomes(
         # So many bars side by side would hide each law's shape.
         for column, style in zip(heights, styles, strict=True):
             ax.set_yscale("log" if style.pop("log", False) else ax.get_yscale())
-            ax.plot(at, column, **{"drawstyle": "steps-mid"} | style)
+            ax.step(at, column, where="mid", **style)
     else:
         _bars(ax, at, heights, styles)
     return "" if len(places) == len(outcomes) else " (tails too small to see are left out)"
@@ -189,8 +189,9 @@ def _named_outcomes(
             name += " "  # Outcomes that print alike still get a bar each.
         labels.append(name)
     # Positions are kept on the axis by name, so that a second law lines up with the first.
-    ax.xaxis.update_units(labels)
-    at = list(ax.xaxis.convert_units(labels))
+    axis: Any = ax.xaxis
+    axis.update_units(labels)
+    at = list(axis.convert_units(labels))
     _bars(ax, at, [[column[i] for i in places] for column in heights], styles)
     crowded = len(labels) * (max(map(len, labels)) + 1) > 60
     for tick in ax.get_xticklabels():

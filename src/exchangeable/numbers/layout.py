@@ -235,8 +235,8 @@ def rule_sides(rule: Expr) -> tuple[Expr, Expr]:
     for base, exponent in _powers(sympy.Mul.make_args(rule)).items():
         counts = {str(symbol): symbol for symbol in base.free_symbols}
         count = counts.get("n_j" if exponent > 0 and "n_j" in counts else "n")
-        slope = base.diff(count) if count and base.is_Add and base.is_polynomial(count) else 0
-        if slope and not _has_counts(slope) and slope.is_positive:
+        is_sum = count and base.is_Add and base.is_polynomial(count)
+        if is_sum and (slope := base.diff(count)).is_positive and not _has_counts(slope):
             above.append(slope**exponent)
             base = sympy.Add(*(term / slope for term in base.args))
         if count and exponent < 0:

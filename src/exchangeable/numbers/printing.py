@@ -94,7 +94,7 @@ class Products(Printer):  # type: ignore[misc]
         p, q = self._coefficient(coefficient)
         above, below = [p] * (p != "1" or not above) + above, [q] * (q != "1") + below
         written = self._quotient(above, below) if below else self._product(above)
-        return "-" * (coefficient.p < 0) + written
+        return f"-{written}" if coefficient.p < 0 else written
 
     def _coefficient(self, number: Expr) -> tuple[str, str]:
         return integer_text(abs(number.p)), integer_text(number.q)
