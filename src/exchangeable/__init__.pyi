@@ -13,7 +13,9 @@ from .checks.verdict import Report as Report
 from .checks.verdict import Verdict as Verdict
 from .display.grid import compare as compare
 from .display.grid import table as table
+from .display.inline import latex as latex
 from .display.tabular import Table as Table
+from .distribution.continuous import ContinuousLaw as ContinuousLaw
 from .distribution.finite import Distribution as Distribution
 from .inference.fisher import LogSeries as LogSeries
 from .inference.fisher import NegativeBinomialSeries as NegativeBinomialSeries
@@ -67,6 +69,7 @@ from .partitions.abundances import Abundances as Abundances
 from .partitions.counting import bell as bell
 from .partitions.counting import count_integer_partitions as count_integer_partitions
 from .partitions.counting import count_set_partitions as count_set_partitions
+from .partitions.counting import stirling as stirling
 from .partitions.counting import stirling1 as stirling1
 from .partitions.counting import stirling2 as stirling2
 from .partitions.enumeration import integer_partitions as integer_partitions

@@ -9,9 +9,10 @@ from functools import cache, lru_cache
 from operator import mul
 from typing import Any
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import falling
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, total
 
 Sizes = tuple[int, ...]
 Labels = tuple[int, ...]
@@ -154,19 +155,23 @@ class LawProcess(Process):
 
 
 class EppfProcess(Process):
-    """An exchangeable law read from its formula. It serves sums, and is no subject for a check."""
+    """A probability for each list of block sizes, in order of appearance.
 
-    dependence = Dependence.SORTED
+    With `Dependence.SORTED` the formula is taken to be symmetric, which serves sums but no check.
+    """
+
     start = ()
 
-    def __init__(self, eppf: Callable[[Sizes], Value]) -> None:
-        self._eppf = eppf
+    def __init__(self, eppf: Callable[[Sizes], Value], dependence: Dependence) -> None:
+        self._eppf, self.dependence = cache(eppf), dependence
+        self.cost = 1 if dependence is Dependence.SORTED else 4
 
     def steps(self, state: Sizes, sizes: Sizes, labels: Sequence[int]) -> list[Sizes]:
-        return [tuple(sorted(grown(sizes, label))) for label in labels]
+        after = [grown(sizes, label) for label in labels]
+        return [tuple(sorted(x)) for x in after] if self.dependence is Dependence.SORTED else after
 
     def probability(self, state: Sizes) -> Value:
-        return self._eppf(state)
+        return self._eppf(state) if state else ONE
 
 
 class CombinedProcess(Process):
@@ -246,6 +251,36 @@ class NamingProcess(Process):
 
     def sign_factors(self, before: Any, state: Any) -> Iterable[Value]:
         return self._unnamed.sign_factors(before[1], state[1])
+
+
+class ForgettingProcess(Process):
+    """The partitions of a process on named categories: a sum over the ways to name the blocks.
+
+    A state lists each way, with the named process's state and sizes.
+    """
+
+    dependence = Dependence.HISTORY
+
+    def __init__(self, named: Process) -> None:
+        self._named = named
+        self.start = (((), named.start, named.first_sizes),)
+        self.cost = len(named.first_sizes) + named.open_ended
+
+    def steps(self, state: Any, sizes: Sizes, labels: Sequence[int]) -> list[Any]:
+        named, t = self._named, len(self._named.first_sizes)
+        ways = len(state) * (t + 1)
+        require("Summing over the names", "Use a smaller t or n", memory=ways * (2000 + 80 * t))
+        after: list[list[Any]] = [[] for _ in labels]
+        for names, inner, counts in state:
+            unused = [x for x in range(t) if x not in names] + [len(counts)] * named.open_ended
+            for found, label in zip(after, labels, strict=True):
+                choices = unused if label == len(names) else [names[label]]
+                for x, step in zip(choices, named.steps(inner, counts, choices), strict=True):
+                    found.append((names if x in names else (*names, x), step, grown(counts, x)))
+        return list(map(tuple, after))
+
+    def probability(self, state: Any) -> Value:
+        return total([self._named.probability(inner) for _, inner, _ in state])
 
 
 def on_categories(process: Process, t: int, open_ended: bool = False) -> Process:

@@ -1,1 +1,9 @@
-"""The families, one a file."""
+"""The families, one a file. `base` holds what they subclass."""
+
+from exchangeable.models.base.model import Model
+from exchangeable.models.derived.given import condition
+from exchangeable.models.derived.integrated import Integrated
+from exchangeable.models.derived.symmetrized import symmetrize
+
+# Derived models subclass `Model`, so it cannot import them.
+Model._derived.update(given=condition, integrate=Integrated, symmetrized=symmetrize)

@@ -20,12 +20,11 @@ class DeMorgan(UrnModel):
 
     t: Expr
     theta: Expr
-    _open_ended = True
 
     def __init__(self, t: Any, theta: Any = 1) -> None:
         self._t = self._whole_parameter("t", t, least=0)
-        self._colours = Urn([(ONE, self._t)], self._parameter("theta", theta), step=1)
-        self._needs("theta > 0", self._colours.diffuse)
+        self._urn = Urn([(ONE, self._t)], self._parameter("theta", theta), step=1)
+        self._needs("theta > 0", self._urn.diffuse)
 
     def _latex_formulas(self) -> str:
         weights = {"known": n_j + 1, "discovered": n_j, "new": self.theta}

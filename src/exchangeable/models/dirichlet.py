@@ -21,11 +21,12 @@ class Dirichlet(UrnModel):
         self._t = len(weights)
         self._needs("at least one category", self._t)
         for weight in weights:
-            self._needs("every alpha > 0", weight)
-        self._colours = Urn([(weight, 1) for weight in weights], ZERO, step=1)
+            self._needs("every alpha >= 0", weight, or_zero=True)
+        self._urn = Urn([(weight, 1) for weight in weights], ZERO, step=1)
+        self._needs("some alpha > 0", self._urn.weight)
 
     def _latex_formulas(self) -> str:
-        return rf"P(j) = \frac{{n_j + \alpha_j}}{{n + {latex(to_sympy(self._colours.weight))}}}"
+        return rf"P(j) = \frac{{n_j + \alpha_j}}{{n + {latex(to_sympy(self._urn.weight))}}}"
 
 
 class Multinomial(UrnModel):
@@ -38,11 +39,11 @@ class Multinomial(UrnModel):
         self._t = len(weights)
         for weight in weights:
             self._needs("every p >= 0", weight, or_zero=True)
-        self._colours = Urn([(weight, 1) for weight in weights], ZERO, step=0)
-        if not equal(self._colours.weight, ONE):
+        self._urn = Urn([(weight, 1) for weight in weights], ZERO, step=0)
+        if not equal(self._urn.weight, ONE):
             raise ValueError(
                 f"Multinomial needs p to sum to 1, and the sum is "
-                f"{brief(to_sympy(self._colours.weight))}: write the last as 1 minus the others"
+                f"{brief(to_sympy(self._urn.weight))}: write the last as 1 minus the others"
             )
 
     def _latex_formulas(self) -> str:

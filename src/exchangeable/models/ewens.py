@@ -4,13 +4,12 @@ from typing import Any
 
 from sympy import Expr
 
-from exchangeable.closed_forms.two_parameter import TwoParameter
-from exchangeable.models.base.gibbs import GibbsRule
+from exchangeable.models.base.succession import SuccessionRule
 from exchangeable.numbers.special import Count, factorial, power, rising
-from exchangeable.numbers.values import ZERO, Value
+from exchangeable.numbers.values import Value
 
 
-class Ewens(GibbsRule):
+class Ewens(SuccessionRule):
     """Species j with probability n_j/(n + θ), and a new one with θ/(n + θ), for θ > 0."""
 
     theta: Expr
@@ -18,7 +17,6 @@ class Ewens(GibbsRule):
     def __init__(self, theta: Any) -> None:
         self._theta = self._parameter("theta", theta)
         self._needs("theta > 0", self._theta)
-        self._two_parameter = TwoParameter(self._theta, ZERO)
 
     def _old(self, n_j: Value, n: Value, k: Value) -> Value:
         return n_j / (n + self._theta)

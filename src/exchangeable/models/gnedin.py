@@ -6,13 +6,13 @@ from sympy import Expr
 
 from exchangeable.closed_forms.integer_laws import from_masses, raw_moment
 from exchangeable.distribution.lazy_law import LazyLaw
-from exchangeable.models.base.gibbs import GibbsRule
+from exchangeable.models.base.statistics import Species, Statistic
+from exchangeable.models.base.succession import SuccessionRule
 from exchangeable.numbers.special import Count, binomial, factorial, rising
 from exchangeable.numbers.values import Value
-from exchangeable.partitions.seen import Seen
 
 
-class Gnedin(GibbsRule):
+class Gnedin(SuccessionRule):
     """Species j with probability (n_j + 1)(n − k + γ)/(n(n + γ)), for 0 < γ < 1.
 
     A new species has probability k(k − γ)/(n(n + γ)).
@@ -39,10 +39,11 @@ class Gnedin(GibbsRule):
     def _block_weight(self, size: Count) -> Value:
         return factorial(size)
 
-    def _new_species(self, m: Count, seen: Seen) -> LazyLaw[int]:
+    def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
         """With nothing seen, weighting the law of K by k makes K − 1 beta-binomial."""
-        if seen.k:
-            return super()._new_species(m, seen)
+        if not isinstance(statistic, Species) or statistic.given.k:
+            return super()._law_of(statistic)
+        m = statistic.n
 
         def mass(k: int) -> Value:
             lah_number = binomial(m - 1, k - 1) * factorial(m) / factorial(k)

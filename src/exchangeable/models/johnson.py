@@ -1,20 +1,21 @@
 """The continuum of Johnson and Carnap, which has Laplace's rule at α = 1."""
 
+from dataclasses import replace
 from typing import Any
 
 import sympy
 from sympy import Expr
 
-from exchangeable.closed_forms.two_parameter import TwoParameter
-from exchangeable.models.base.gibbs import GibbsRule
-from exchangeable.models.base.symmetric import Symmetric
+from exchangeable.histories.process import Row
+from exchangeable.models.base.definition import Categories, Definition
+from exchangeable.models.base.succession import SuccessionRule
 from exchangeable.numbers.inputs import to_expression
 from exchangeable.numbers.special import Count, falling, power, rising
 from exchangeable.numbers.values import ONE, ZERO, Value
 from exchangeable.partitions.seen import Seen
 
 
-class Continuum(Symmetric, GibbsRule):
+class Continuum(SuccessionRule):
     """Each of t categories has weight α, and gains `step` whenever it is seen."""
 
     t: Expr
@@ -22,7 +23,9 @@ class Continuum(Symmetric, GibbsRule):
 
     def _start(self, alpha: Value, step: int = 1) -> None:
         self._alpha, self._step = alpha, step
-        self._two_parameter = TwoParameter(self._t * alpha, -alpha, step)
+
+    def _define(self) -> Definition:
+        return replace(super()._define(), categories=Categories(self._t, alike=True))
 
     def _old(self, n_j: Value, n: Value, k: Value) -> Value:
         return (self._step * n_j + self._alpha) / (self._step * n + self._t * self._alpha)
@@ -74,6 +77,7 @@ class Carnap(Continuum):
             self._start(self._parameter("lam", lam) / self._t)
             self._needs("lam >= 0", self._alpha, or_zero=True)
 
-    def _possible(self, seen: Seen) -> bool:
+    def _predict(self, seen: Seen) -> Row:
         """The straight rule n_j/n predicts even from data that it gives probability 0."""
-        return not isinstance(self._t, int) or seen.k <= self._t
+        fits = not isinstance(self._t, int) or seen.k <= self._t
+        return self._row(seen.counts) if fits else super()._predict(seen)

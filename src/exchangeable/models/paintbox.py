@@ -19,13 +19,13 @@ class Paintbox(UrnModel):
         weights = self._parameters("p", p)
         for weight in weights:
             self._needs("every frequency >= 0", weight, or_zero=True)
-        self._colours = Urn([(weight, 1) for weight in weights], 1 - total(weights), step=0)
-        self._needs("frequencies that sum to at most 1", self._colours.diffuse, or_zero=True)
+        self._urn = Urn([(weight, 1) for weight in weights], 1 - total(weights), step=0)
+        self._needs("frequencies that sum to at most 1", self._urn.diffuse, or_zero=True)
 
     @property
     def dust(self) -> Expr:
         """1 − Σp, the frequency of species that are seen only once."""
-        return to_sympy(self._colours.diffuse)
+        return to_sympy(self._urn.diffuse)
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
         """Draw the colours and the dust on a Matplotlib ``Axes``, and return it."""

@@ -5,14 +5,14 @@ from typing import Any
 from sympy import Expr
 
 from exchangeable.closed_forms.two_parameter import TwoParameter, in_range
-from exchangeable.models.base.gibbs import GibbsRule
+from exchangeable.models.base.succession import SuccessionRule
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import Count, rising
 from exchangeable.numbers.values import Value
 
 
-class PitmanYor(GibbsRule):
+class PitmanYor(SuccessionRule):
     """Species j with probability (n_j − σ)/(n + θ), and a new one with (θ + kσ)/(n + θ).
 
     Either 0 ≤ σ < 1 and θ > −σ, or σ < 0 and θ = −tσ for a whole number t, which is Johnson's
@@ -25,7 +25,7 @@ class PitmanYor(GibbsRule):
     def __init__(self, theta: Any, sigma: Any) -> None:
         self._theta = self._parameter("theta", theta)
         self._sigma = self._parameter("sigma", sigma)
-        self._two_parameter = family = TwoParameter(self._theta, self._sigma)
+        family = TwoParameter(self._theta, self._sigma)
         self._needs("sigma < 1", 1 - self._sigma)
         one_category = signs(self._theta) != {-1}  # Johnson's t = 1 has θ = −σ ≥ 0.
         self._needs("theta > -sigma", self._theta + self._sigma, or_zero=one_category)

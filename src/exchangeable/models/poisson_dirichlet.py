@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from exchangeable.histories.process import Dependence, EppfProcess, Process, Sizes, grown
-from exchangeable.models.base.core import seen_of
+from exchangeable.histories.process import Dependence, EppfProcess
+from exchangeable.models.base.definition import Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.derived import stick_breaking
 from exchangeable.models.derived.largest_frequency import LargestFrequency
@@ -16,7 +16,7 @@ from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import answer, refine
 from exchangeable.numbers.special import Count, power
 from exchangeable.numbers.values import Value
-from exchangeable.partitions.counting import Shape
+from exchangeable.partitions.seen import Seen
 
 Derived = TypeVar("Derived", bound=Concentrated)
 
@@ -81,31 +81,18 @@ class PaintboxMixture(Concentrated, Model):
     P_j. So blocks of sizes n_j, in order of appearance, have probability E ∏ R_j P_j^(n_j − 1).
     """
 
-    @property
-    def _exchangeable(self) -> bool:
-        return True
+    def _define(self) -> Definition:
+        # The process sees the sizes in order, so that their symmetry is left to be checked.
+        return Definition(lambda: EppfProcess(self._eppf, Dependence.ORDERED), exchangeable=True)
 
-    def _probability(self, sizes: Sequence[Count]) -> Value:
+    def _eppf(self, sizes: Sequence[Count]) -> Value:
         return stick_breaking.broken_moment(self._theta, [size - 1 for size in sizes], fresh=1)
 
-    def _process(self) -> Process:
-        return _OrderedProcess(self._probability)
-
-    def _eppf(self, shape: Shape) -> Value:
-        return self._probability(seen_of(shape).counts)
+    def _probability(self, seen: Seen, summed: bool = False) -> Value:
+        return self._eppf(seen.counts)
 
     def _call(self) -> str:
         return self._derived("paintbox_mixture")
-
-
-class _OrderedProcess(EppfProcess):
-    """A formula in the sizes in order of appearance, so that its symmetry is left to be checked."""
-
-    dependence = Dependence.ORDERED
-    cost = 4
-
-    def steps(self, state: Sizes, sizes: Sizes, labels: Sequence[int]) -> list[Sizes]:
-        return [grown(sizes, label) for label in labels]
 
 
 def _orders(given: Sequence[Any], least: int) -> list[Count]:

@@ -18,7 +18,18 @@ Pairs = tuple[tuple[int, int], ...]
 
 
 class Abundances:
-    """``Abundances({r: a_r})`` says that a_r species were seen r times."""
+    """The partition vector: ``Abundances({r: a_r})`` says that a_r species were seen r times.
+
+    Args:
+        abundances: A mapping from r to a_r.
+
+    Examples:
+        >>> data = ex.Abundances({1: 2, 3: 1})
+        >>> data.n, data.k, data[1], data.counts
+        (5, 3, 2, (3, 1, 1))
+        >>> print(data)
+        1²3¹
+    """
 
     __slots__ = ("_pairs",)
     _pairs: Pairs
@@ -37,7 +48,15 @@ class Abundances:
 
     @classmethod
     def from_counts(cls, counts: Any) -> Abundances:
-        """From the count of each species. A zero count is no species."""
+        """From the count of each species. A zero count is no species.
+
+        Args:
+            counts: A list, array or Series of counts, or a mapping from label to count.
+
+        Examples:
+            >>> ex.Abundances.from_counts([3, 1, 0, 1])
+            Abundances({1: 2, 3: 1})
+        """
         if isinstance(counts, Abundances):
             return counts
         if isinstance(getattr(counts, "abundances", None), Abundances):
@@ -51,8 +70,29 @@ class Abundances:
 
     @classmethod
     def from_sequence(cls, labels: Iterable[Hashable]) -> Abundances:
-        """From one label for each observation."""
+        """From raw observations.
+
+        Args:
+            labels: One label for each observation. A missing one is an error.
+
+        Examples:
+            >>> ex.Abundances.from_sequence("abacab")
+            Abundances({1: 1, 2: 1, 3: 1})
+        """
         return cls.from_counts(Counter(observations(labels)))
+
+    @classmethod
+    def from_vector(cls, vector: Iterable[int]) -> Abundances:
+        """From the partition vector as Zabell writes it.
+
+        Args:
+            vector: a_1, a_2, ..., the numbers of species seen once, twice, and so on.
+
+        Examples:
+            >>> ex.Abundances.from_vector((2, 1, 2, 0, 0))
+            Abundances({1: 2, 2: 1, 3: 2})
+        """
+        return cls(dict(enumerate(observations(vector), 1)))  # type: ignore[arg-type]
 
     @property
     def n(self) -> int:
@@ -71,7 +111,12 @@ class Abundances:
         return tuple(r for r, a in reversed(self._pairs) for _ in range(a))
 
     def items(self) -> Pairs:
-        """The pairs (r, a_r) with a_r > 0, by increasing r."""
+        """The pairs (r, a_r) with a_r > 0, by increasing r.
+
+        Examples:
+            >>> ex.Abundances.from_counts([3, 1, 1]).items()
+            ((1, 2), (3, 1))
+        """
         return self._pairs
 
     def __getitem__(self, r: int) -> int:
@@ -95,6 +140,9 @@ class Abundances:
     def __repr__(self) -> str:
         return f"Abundances({dict(self._pairs)})"
 
+    def _latex(self, _printer: Any = None) -> str:
+        return r"\,".join(f"{r}^{{{a}}}" for r, a in self._pairs) or r"\emptyset"
+
 
 def from_pairs(pairs: Pairs) -> Abundances:
     """Wrap pairs (r, a_r) that are already positive and sorted."""
@@ -106,7 +154,7 @@ def from_pairs(pairs: Pairs) -> Abundances:
 def listed_counts(counts: Any) -> tuple[list[Hashable] | None, list[Any]]:
     """The labels, if there are any, and the unchecked counts of a list, array, Series or dict."""
     if isinstance(counts, Mapping):
-        return list(counts), _not_labels(list(counts.values()))
+        return observations(list(counts)), _not_labels(list(counts.values()))
     if (
         isinstance(counts, str | bytes | set | frozenset)
         or not isinstance(counts, Iterable)
@@ -117,7 +165,13 @@ def listed_counts(counts: Any) -> tuple[list[Hashable] | None, list[Any]]:
             f"an Abundances or a SetPartition, got {brief(counts)}"
             + (": to read a file, use ex.read_counts" if isinstance(counts, str | PurePath) else "")
         )
+    series_labels(counts)
     return None, _not_labels(_as_list(counts))
+
+
+def series_labels(counts: Any) -> list[Hashable] | None:
+    """The index of a pandas Series."""
+    return observations(counts.index.to_flat_index()) if hasattr(counts, "iloc") else None
 
 
 def _not_labels(listed: list[Any]) -> list[Any]:
@@ -132,11 +186,25 @@ def _not_labels(listed: list[Any]) -> list[Any]:
 
 
 def observations(labels: Iterable[Hashable]) -> list[Hashable]:
-    """A sequence of labels as a list. NaN equals nothing, so it cannot name a species."""
+    """A sequence of labels as a list."""
+    if isinstance(labels, Mapping | set | frozenset) or getattr(labels, "ndim", 1) != 1:
+        raise TypeError(
+            f"expected one label for each observation, in order, got a {type(labels).__name__}: "
+            "choose one column of a table, and give counts to a method that takes counts"
+        )
     listed = _as_list(labels)
-    if any(isinstance(label, float) and label != label for label in set(listed)):
-        raise ValueError("labels contain NaN: drop the missing observations first")
+    for label in filter(_missing, set(listed)):
+        shown = "NaN" if isinstance(label, float) else label
+        raise ValueError(f"labels contain {shown}: drop the missing observations first")
     return listed
+
+
+def _missing(label: Any) -> bool:
+    """NaN and NaT equal nothing, pandas's NA does not say, and a masked entry is None."""
+    try:
+        return label is None or bool(label != label)
+    except TypeError:
+        return True
 
 
 def _as_list(entries: Any) -> list[Any]:

@@ -12,7 +12,16 @@ from exchangeable.partitions.abundances import Abundances, observations
 
 
 class SetPartition:
-    """A partition of {1, ..., n}, given as its blocks: ``SetPartition([[1, 3], [2]])``."""
+    """A partition of the times 1, ..., n: which observations were of the same species.
+
+    Args:
+        blocks: The times of each species.
+
+    Examples:
+        >>> partition = ex.SetPartition([[1, 3], [2]])
+        >>> partition.labels, partition.sizes, str(partition)
+        ((0, 1, 0), (2, 1), '{1,3}{2}')
+    """
 
     __slots__ = ("_labels",)
     _labels: tuple[int, ...]
@@ -38,7 +47,15 @@ class SetPartition:
 
     @classmethod
     def from_sequence(cls, labels: Iterable[Hashable]) -> SetPartition:
-        """The partition that puts together the times with equal labels."""
+        """The partition that puts together the times with equal labels.
+
+        Args:
+            labels: One label for each observation. A missing one is an error.
+
+        Examples:
+            >>> ex.SetPartition.from_sequence(["red", "blue", "red"])
+            SetPartition([[1, 3], [2]])
+        """
         return from_labels(in_order_of_appearance(observations(labels)))
 
     @property
@@ -48,14 +65,17 @@ class SetPartition:
 
     @property
     def n(self) -> int:
+        """The number of observations."""
         return len(self._labels)
 
     @property
     def k(self) -> int:
+        """The number of blocks."""
         return max(self._labels, default=-1) + 1
 
     @property
     def blocks(self) -> tuple[tuple[int, ...], ...]:
+        """The times of each block, in order of appearance."""
         blocks: list[list[int]] = [[] for _ in range(self.k)]
         for time, label in enumerate(self._labels, 1):
             blocks[label].append(time)
@@ -63,14 +83,24 @@ class SetPartition:
 
     @property
     def sizes(self) -> tuple[int, ...]:
+        """The size of each block, in order of appearance."""
         return tuple(Counter(self._labels).values())
 
     @property
     def abundances(self) -> Abundances:
+        """The partition vector."""
         return Abundances.from_counts(self.sizes)
 
     def restrict(self, m: int) -> SetPartition:
-        """The partition of the first m times."""
+        """The partition of the first times.
+
+        Args:
+            m: How many to keep.
+
+        Examples:
+            >>> ex.SetPartition([[1, 3], [2]]).restrict(2)
+            SetPartition([[1], [2]])
+        """
         m = to_integer(m, "m")
         if m > self.n:
             raise ValueError(f"m must be at most n = {self.n}, got {m}")
@@ -96,6 +126,9 @@ class SetPartition:
 
     def __repr__(self) -> str:
         return f"SetPartition({[list(block) for block in self.blocks]})"
+
+    def _latex(self, _printer: Any = None) -> str:
+        return str(self).replace("{", r"\{").replace("}", r"\}")
 
 
 def from_labels(labels: tuple[int, ...]) -> SetPartition:

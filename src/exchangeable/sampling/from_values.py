@@ -7,11 +7,11 @@ import numpy as np
 from flint import fmpq
 from numpy.random import Generator
 
-from exchangeable.histories.process import Labels, Row, Sizes, grown
-from exchangeable.histories.sums import refuse_negative, show_value
+from exchangeable.histories.process import Labels, Process, Row, Sizes, grown
+from exchangeable.histories.sums import require_law
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.real import refine
-from exchangeable.numbers.values import ONE, Value, equal, total
+from exchangeable.numbers.values import ONE, Value
 from exchangeable.sampling import draw_indices, walk
 
 _BITS = 100
@@ -27,13 +27,7 @@ def rational(value: Value) -> fmpq:
 
 
 def checked_row(row: Row) -> list[fmpq]:
-    refuse_negative(row)
-    if equal(whole := total(row), ONE) is False:
-        raise ValueError(
-            f"the rule's probabilities sum to {show_value(whole)}, not 1, so it cannot be "
-            "sampled: ex.verify shows where"
-        )
-    return list(map(rational, row))
+    return list(map(rational, require_law(row)))
 
 
 def by_rule(
@@ -45,6 +39,17 @@ def by_rule(
     return walk(
         start, lambda sizes: checked_row(rule(sizes) if sizes else [ONE]), grown, n, size, rng
     )
+
+
+def by_history(process: Process, n: int, size: int, rng: Generator) -> Any:
+    """Outcomes drawn one at a time, by a rule that sees all the earlier ones."""
+    require("Sampling step by step", "Use a named family", steps=n * size * (30 + n // 100))
+    start: Labels = ()
+
+    def row(outcomes: Labels) -> list[fmpq]:
+        return checked_row(process.row((outcomes, ONE), ()) or ())
+
+    return walk(start, row, lambda outcomes, x: (*outcomes, x), n, size, rng)
 
 
 def from_law(pairs: Sequence[tuple[Labels, Value]], size: int, rng: Generator) -> Any:

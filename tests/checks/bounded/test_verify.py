@@ -1,5 +1,6 @@
 """`verify` and `verify_equal` on models that must pass, and on models that must fail."""
 
+from dataclasses import replace
 from fractions import Fraction as F
 from math import factorial
 
@@ -208,8 +209,8 @@ def test_an_urn_with_hidden_state_is_checked_by_its_rule(method):
             return [known, discovered + (n == 3 and size == 2)]
 
     class Broken(ex.DeMorgan):
-        def _process(self):
-            return Drifting(self._colours)
+        def _define(self):
+            return replace(super()._define(), partitions=lambda: Drifting(self._urn))
 
     report = ex.verify(Broken(t, theta), 5, method)
     assert outcomes(report) == (False, False, False) and report.closed_form.holds is False

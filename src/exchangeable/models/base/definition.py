@@ -1,16 +1,29 @@
-"""`Definition`: all that a check may know of a model."""
+"""`Definition`: what a model is. Generic answers come from it, and checks read nothing else."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from sympy import Expr
+
+from exchangeable.closed_forms.gibbs_weights import GibbsWeights
 from exchangeable.closed_forms.rational_rule import RationalRule
+from exchangeable.closed_forms.two_parameter import TwoParameter, recognise
 from exchangeable.closed_forms.urn import Urn
-from exchangeable.histories.process import Process, Sizes
-from exchangeable.numbers.special import Count
-from exchangeable.numbers.values import Value
-from exchangeable.partitions.seen import by_category, shape_of
+from exchangeable.histories.process import (
+    ForgettingProcess,
+    NamingProcess,
+    Process,
+    Sizes,
+    on_categories,
+)
+from exchangeable.numbers.budget import require
+from exchangeable.numbers.special import Count, falling
+from exchangeable.numbers.values import ONE, ZERO, Value
+from exchangeable.partitions.seen import Seen, by_category
 
 
 class Categories(NamedTuple):
@@ -21,87 +34,101 @@ class Categories(NamedTuple):
     """Whether renaming them is known to change no probability."""
     open_ended: bool = False
     """Whether further species can be discovered."""
+    labels: tuple[Hashable, ...] | None = None
+    predicted: int = 0
+    """A prediction lists at least this many, whatever the counts list."""
+
+    @property
+    def listed(self) -> int:
+        """t, for a job that lists every category."""
+        if not isinstance(self.t, int):
+            raise ValueError("listing sequences needs a number of categories: give t a value")
+        require("Listing the categories", "Ask about partitions instead", memory=1000 * self.t)
+        return self.t
 
 
 class Construction(NamedTuple):
     """How a model is made from others."""
 
-    kind: Literal["mixture", "prior", "limit", "symmetrized", "labelled", "given"]
+    kind: Literal["mixture", "prior", "limit", "symmetrized", "given"]
     parts: Sequence[Any]
     weights: Sequence[Value] = ()
+    bound: Sequence[tuple[Expr, Expr, Expr]] = ()
+    """Each symbol that it removes, with the ends of its range. A limit's are both the point."""
 
 
-class GibbsWeights(NamedTuple):
-    """The eppf V(n, k) W(n_1) ... W(n_k). The arguments may be symbols."""
-
-    species: Callable[[Count, Any], Value]
-    block: Callable[[Count], Value]
-
-
+@dataclass(frozen=True)
 class Definition:
-    def __init__(self, model: Any) -> None:
-        self._model = model
+    """A model gives `partitions`, `sequences` or both, and whichever of the rest it knows."""
+
+    partitions: Callable[[], Process] | None = None
+    """The law on partitions. Without it, the names of `sequences` are forgotten."""
+    sequences: Callable[[], Process] | None = None
+    """The law on named sequences. Without it, any categories name the blocks at random."""
+    categories: Categories | None = None
+    formula: Callable[[Seen], Value] | None = None
+    """One history's probability, by a route that does not come from the processes."""
+    rule: Callable[[], RationalRule | None] = lambda: None
+    gibbs_weights: GibbsWeights | None = None
+    """`formula` as V and W, where it has that form."""
+    urn: Urn | None = None
+    construction: Construction | None = None
+    exchangeable: bool = False
+    """Whether questions take the model for exchangeable. No verdict may rely on this."""
+    from_user: bool = False
+    """Whether the formulas are a user's, so that answers must be checked to be probabilities."""
+    cancels_nothing: bool = True
+    """Whether the rule as written has no 0/0 that `rational_rule` would hide."""
+    digits: int | None = None
+    """How many digits the answers have, or None if they are exact."""
+
+    @cached_property
+    def rational_rule(self) -> RationalRule | None:
+        """The law on partitions as rational functions of n_j, n and k, if it is one."""
+        return self.rule()
+
+    @cached_property
+    def two_parameter(self) -> TwoParameter | None:
+        """The rule as a member of the two-parameter family, whose laws have closed forms."""
+        rule = self.rational_rule
+        return recognise(rule) if rule and self.cancels_nothing else None
 
     def process(self, *, names: bool = False) -> Process:
         """The law as products along a history: of blocks, or with `names` of categories."""
-        if names:
-            self.require_categories("a check of named sequences")
-            self._model._listable_categories()
-        found: Process = self._model._sequence_process() if names else self._model._process()
-        return found
+        if not names:
+            return (
+                self.partitions()
+                if self.partitions
+                else ForgettingProcess(self.process(names=True))
+            )
+        categories = self.require_categories("a check of named sequences")
+        if self.sequences is None:
+            return NamingProcess(self.process(), categories.listed)
+        return on_categories(self.sequences(), categories.listed, categories.open_ended)
 
     def closed_form(self, sizes: Sizes, *, names: bool = False) -> Value | None:
-        """One history's probability by a formula that does not come from `process`, if any."""
-        model = self._model
-        if names:
-            return model._evidence(by_category(sizes)) if model._exchangeable else None
-        found: Value | None = model._closed_form(shape_of(sizes))
-        return found
+        """`formula`, for the sizes that a process keeps."""
+        if self.formula is None:
+            return None
+        return self.with_names(self.formula, by_category(sizes) if names else Seen(sizes))
 
-    @property
-    def categories(self) -> Categories | None:
-        model = self._model
-        return None if model._t is None else Categories(model._t, model._alike, model._open_ended)
+    def with_names(self, probability: Callable[[Seen], Value], seen: Seen) -> Value:
+        """Extend a probability of one history to names that are given at random."""
+        if not seen.k:
+            return ONE
+        found = probability(read := self.as_read(seen))
+        if read is seen or found == ZERO:
+            return found
+        return found / falling(self.require_categories("names").t, seen.k)
+
+    def as_read(self, seen: Seen) -> Seen:
+        """Names that are given at random say nothing about the partition."""
+        return seen.unnamed() if self.sequences is None else seen
 
     def require_categories(self, question: str) -> Categories:
-        self._model._categories(question)
-        assert self.categories
+        if self.categories is None:
+            raise TypeError(
+                f"{question} needs named categories, and this model has none: "
+                "ask about partitions instead, with eppf, partitions(n) or ex.verify"
+            )
         return self.categories
-
-    @property
-    def rational_rule(self) -> RationalRule | None:
-        """The law on partitions as rational functions of n_j, n and k, if it is one."""
-        rule = self._model._as_rule()
-        return rule._identities if rule else None
-
-    @property
-    def gibbs_weights(self) -> GibbsWeights | None:
-        """The closed form that goes with `rational_rule`, if the family has one."""
-        rule = self._model._as_rule()
-        found = hasattr(rule, "_species_weight")
-        return GibbsWeights(rule._species_weight, rule._block_weight) if found else None
-
-    @property
-    def urn(self) -> Urn | None:
-        """The urn with colours that the model is, if it is one."""
-        return getattr(self._model, "_colours", None)
-
-    @property
-    def construction(self) -> Construction | None:
-        model = self._model
-        kinds: Any = {"Mixture": "mixture", "Integrated": "prior", "Limit": "limit"}
-        if type(model).__name__ == "Symmetrized":
-            return Construction("symmetrized", [model.model])
-        kind = kinds.get(type(model).__name__)
-        return Construction(kind, model._parts, model._weights or ()) if kind else None
-
-    @property
-    def exchangeable(self) -> bool:
-        """Whether questions take the model for exchangeable. No verdict may rely on this."""
-        return bool(self._model._exchangeable)
-
-    @property
-    def digits(self) -> int | None:
-        """How many digits the answers have, or None if they are exact."""
-        digits: int | None = self._model._digits
-        return digits

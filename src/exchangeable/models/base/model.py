@@ -2,226 +2,631 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any
+from functools import cache, cached_property
+from operator import methodcaller
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from flint import arb
+from sympy import Expr
 
 from exchangeable.closed_forms.integer_laws import without
-from exchangeable.closed_forms.rational_rule import for_users
+from exchangeable.closed_forms.rational_rule import COUNTS, for_users
 from exchangeable.distribution.finite import Distribution
-from exchangeable.distribution.lazy_law import LazyLaw, Pairs
+from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.histories import sums
+from exchangeable.histories.process import HistoryRuleProcess, Row
+from exchangeable.models.base import data, listing
 from exchangeable.models.base.definition import Definition
-from exchangeable.models.base.named import NamedQuestions
+from exchangeable.models.base.parameters import Parametrized
 from exchangeable.models.base.prediction import Prediction
-from exchangeable.numbers.expressions import to_sympy
+from exchangeable.models.base.statistics import (
+    CategoryCount,
+    LargestBlock,
+    NewSpecies,
+    Species,
+    SpeciesSeen,
+    Statistic,
+)
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_count, to_integer
-from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import DEFAULT_DIGITS, answer, answers, to_operand
-from exchangeable.numbers.signs import negative
-from exchangeable.numbers.special import Count, nonzero
-from exchangeable.numbers.values import ONE, ZERO, Value, total
+from exchangeable.numbers.precision import working_precision
+from exchangeable.numbers.printing import brief, latex
+from exchangeable.numbers.real import answer, answers
+from exchangeable.numbers.special import Count, nonzero, whole
+from exchangeable.numbers.values import ONE, ZERO, Value
 from exchangeable.partitions.abundances import Abundances
-from exchangeable.partitions.counting import set_partition_estimate, shape_estimate
-from exchangeable.partitions.seen import Seen, checked_counts, nameless, read_shape
+from exchangeable.partitions.seen import Seen, by_category
 from exchangeable.partitions.set_partition import SetPartition, from_labels
 
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
-class Model(NamedQuestions):
+T = TypeVar("T", bound=Hashable)
+
+
+class Model(Parametrized, ABC):
     """A law on partitions of the times 1, 2, 3, ..., and perhaps on named categories.
 
-    *Counts* are a list, array or Series of counts, a mapping from label to count, an
-    `Abundances` or a `SetPartition`.
+    *Counts* are a list, array or Series of counts, a mapping from label to count, an `Abundances`,
+    a `SetPartition` or a `Fit`. Answers are SymPy expressions, or `Real`s after `.numeric()`.
+
+    Examples:
+        >>> model = ex.Ewens(theta)
+        >>> model.eppf([2, 1])
+        theta/((theta + 1)*(theta + 2))
+        >>> model.subs(theta=1).species(4).mean()
+        25/12
     """
 
-    @property
+    _derived: ClassVar[dict[str, Callable[..., Model]]] = {}
+    """Constructors of models made from this one. They subclass it, so `models` supplies them."""
+
+    # A subclass writes `_define`. It may replace the five generic routes after it, for speed.
+
+    @abstractmethod
+    def _define(self) -> Definition: ...
+
+    def _probability(self, seen: Seen, summed: bool = False) -> Value:
+        """Of one history with these counts, or `summed` over all of them."""
+        definition = self.definition
+        if definition.exchangeable and definition.formula:
+            return definition.formula(seen)
+        return sums.probability(definition.process(names=seen.named), seen, summed)
+
+    def _possible(self, seen: Seen) -> bool:
+        """Whether the model can produce these data."""
+        if not (self.definition.exchangeable or seen.only_totals):
+            return sums.possible(self.definition.process(names=seen.named), seen)
+        # An enclosure is quick at any size, and a probability of 0 is still exactly 0.
+        numbers = isinstance(seen.n, int) and not self.free_symbols
+        with working_precision(64) if numbers else nullcontext():
+            return nonzero(self._evidence(seen))
+
+    def _predict(self, seen: Seen) -> Row:
+        """A probability for each of the counts, and then one for everything else."""
+        definition = self.definition
+        if not definition.exchangeable or seen.named:
+            process = definition.process(names=seen.named)
+            if process.memoryless:
+                self._require_possible(seen)
+            return sums.prediction(process, seen)
+        if not nonzero(evidence := self._evidence(seen)):
+            raise sums.ImpossibleData(seen)
+
+        @cache
+        def chance(size: Count) -> Value:
+            return self._evidence(seen.with_one_more(size)) / evidence
+
+        row = [chance(size) for size in (*seen.counts, 0)]
+        return sums.require_law(row) if definition.from_user else row
+
+    def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
+        return statistic.by_definition(self)
+
+    def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
+        """An array with the labels of `size` partitions of n, or with `names` of sequences."""
+        from exchangeable.sampling import from_values
+
+        process = self.definition.process(names=names)
+        if isinstance(process, HistoryRuleProcess):
+            return from_values.by_history(process, n, size, rng)
+        if not (process.memoryless or self.definition.exchangeable):
+            pairs = listing.sequence_pairs(self, n) if names else listing.label_pairs(self, n)
+            return from_values.from_law(pairs, size, rng)
+
+        def row(sizes: tuple[int, ...]) -> Row:
+            if process.memoryless:
+                return process.row(ONE, sizes) or ()
+            found = self._next(by_category(sizes) if names else Seen(sizes, in_order=True))
+            return found if process.open_ended else found[:-1]
+
+        return from_values.by_rule(row, n, size, rng, process.first_sizes)
+
+    # Laws of limiting frequencies and of parameters have no generic route.
+
+    def _chance(self, j: int, seen: Seen) -> Any:
+        """The law of the limiting frequency of category j, or without names of species j."""
+        raise ValueError(f"the law of a limiting frequency is not known for {brief(self)}")
+
+    def _posterior(self, symbol: Any, seen: Seen) -> Any:
+        """The law of a symbol with a prior, given these data."""
+        raise ValueError(
+            f"{brief(self)} has no prior on {symbol}: give it one with .integrate or .sum_over"
+        )
+
+    # The routes are reached through these, which deal with no data and with random names.
+
+    def _evidence(self, seen: Seen, summed: bool = False) -> Value:
+        definition = self.definition
+        if seen.only_totals:
+            return self._law_of(Species(seen.n)).probability(seen.k)
+        if not (summed and seen.k):
+            return definition.with_names(self._probability, seen)
+        if not definition.exchangeable:
+            return self._probability(seen, summed=True)
+        if definition.gibbs_weights and not seen.named:
+            return definition.gibbs_weights.sampling_formula(seen.shape)
+        categories = definition.categories
+        return self._evidence(seen) * seen.histories(categories.t if categories else None)
+
+    def _next(self, seen: Seen) -> Row:
+        if not seen.counts:
+            return [ONE]
+        if not (seen.named and self.definition.sequences is None):
+            return self._predict(seen)
+        t = self.definition.require_categories("predict").t
+        *old, new = self._next(seen.unnamed())
+        if seen.k == len(seen.counts):
+            return [*old, new]
+        share, species = new / (t - seen.k), iter(old)
+        row = [share if count == 0 else next(species) for count in seen.counts]
+        return [*row, share * (t - len(seen.counts))]
+
+    def _drawn(self, n: int, size: int, rng: Generator, names: bool) -> Any:
+        from exchangeable.sampling import forget_names, from_values
+
+        definition = self.definition
+        if names and definition.sequences is None:
+            t: Any = definition.require_categories("sample_sequence").t
+            return from_values.with_random_names(self._draw(n, size, rng, False), t, rng)
+        if not names and definition.partitions is None:
+            return forget_names(self._draw(n, size, rng, True))
+        return self._draw(n, size, rng, names)
+
+    def _require_possible(self, seen: Seen) -> None:
+        if seen.k and not self._possible(self.definition.as_read(seen)):
+            raise sums.ImpossibleData(seen)
+
+    def _statistic(self, statistic: Statistic) -> LazyLaw[int]:
+        if statistic.n == 0:
+            return listing.NOTHING
+        if isinstance(statistic, NewSpecies):
+            statistic = replace(statistic, seen=self.definition.as_read(statistic.seen))
+        return self._law_of(statistic)
+
+    def _law(self, law: LazyLaw[T], name: str, method: str, *arguments: Any) -> Distribution[T]:
+        recipe = methodcaller(method, *arguments), (self,)
+        law = replace(law, name=name or law.name, recipe=recipe)
+        return Distribution.from_formulas(law, self._digits)
+
+    def _sampled(self, n: Any, size: Any, rng: Generator, names: bool = False) -> Any:
+        import numpy as np
+
+        n, rows = to_integer(n, "n"), 1 if size is None else to_integer(size, "size")
+        self._needs_numbers("sampling")
+        cheaper = "Use a smaller n, or draw in batches"
+        require("This sample", cheaper, memory=4 * max(n, 1) * max(rows, 1))
+        return self._drawn(n, rows, rng, names) if n and rows else np.zeros((rows, n), np.int32)
+
+    def _latex_formulas(self) -> str | None:
+        if (rule := self.definition.rational_rule) is None:
+            return None
+        old, new = (latex(for_users(x)) for x in (rule.old, rule.new))
+        return rf"P(\text{{species }} j) = {old},\quad P(\text{{new}}) = {new}"
+
+    # What users ask.
+
+    @cached_property
     def definition(self) -> Definition:
-        """What the checks read."""
-        return Definition(self)
+        """The model's processes and formulas, which are all that a check reads."""
+        found = self._define()
+        categories, labels = found.categories, self._labels
+        if categories and labels:
+            categories = categories._replace(labels=labels, predicted=len(labels))
+        return replace(found, categories=categories, digits=self._digits)
 
     @property
-    def rule(self) -> tuple[Any, Any] | None:
-        """The pair (old, new) in n_j, n and k, or None if the model has no such rule."""
-        rule = self.definition.rational_rule
-        return (for_users(rule.old), for_users(rule.new)) if rule else None
+    def rule(self) -> tuple[Expr, Expr] | None:
+        """The rule of succession as the pair (old, new) in n_j, n and k, or None if it is not one.
+
+        Examples:
+            >>> ex.Ewens(theta).rule
+            (n_j/(n + theta), theta/(n + theta))
+        """
+        if (rule := self.definition.rational_rule) is None:
+            return None
+        if clashes := set(map(str, COUNTS[:3])) & set(map(str, self.free_symbols)):
+            raise ValueError(
+                f"a rule is written in n_j, n and k, so the parameter {min(clashes)} would be "
+                "mistaken for a count: rename it with .subs"
+            )
+        return for_users(rule.old), for_users(rule.new)
 
     def predict(self, counts: Any = ()) -> Prediction:
-        """The rule of succession: the probabilities of the next observation."""
-        seen, labels, listed = self._read(counts, or_zero=self._t is not None)
+        """The rule of succession: the probabilities of the next observation.
 
-        def row() -> list[Value]:
-            found = self._predict(seen) if seen.counts else [ONE]
+        Args:
+            counts: What has been seen. They may be symbols, where the model has a closed form.
+
+        Examples:
+            >>> ex.Laplace(2).predict([3, 1])
+            Prediction(old=(2/3, 1/3), new=0)
+            >>> ex.Ewens(1).predict({"wren": 3, "robin": 1})
+            Prediction(old={'wren': 3/5, 'robin': 1/5}, new=1/5)
+        """
+        seen, keys, listed = data.read_for_prediction(self.definition, counts)
+
+        def row() -> Row:
+            found = self._next(seen)
             if len(seen.counts) == len(listed):
-                return list(found)
+                return found
             species = iter(found)
             return [*(ZERO if count == 0 else next(species) for count in listed), found[-1]]
 
         *old, new = answers(row, self._digits)
-        return Prediction(
-            tuple(old) if labels is None else dict(zip(labels, old, strict=True)), new
-        )
-
-    def _read(
-        self, counts: Any, *, or_zero: bool = False
-    ) -> tuple[Seen, list[Hashable] | None, list[Count]]:
-        """The data, a mapping's labels, and the counts as listed."""
-        data = nameless(counts)
-        if isinstance(data, SetPartition):
-            return Seen(data.sizes, in_order=True, partition=data), None, list(data.sizes)
-        if data is not None:
-            return Seen(data.counts), None, list(data.counts)
-        labels, listed = checked_counts(counts, or_zero=or_zero)
-        if self._t is not None:
-            return self._named(counts, labels, listed), labels, listed
-        return Seen(tuple(count for count in listed if count != 0), in_order=True), labels, listed
+        return Prediction(tuple(old) if keys is None else dict(zip(keys, old, strict=True)), new)
 
     def eppf(self, counts: Any) -> Any:
-        """The probability of one set partition with these block sizes, or of the one given."""
-        if isinstance(counts, SetPartition):
-            return answer(lambda: self._partition_probability(counts), self._digits)
-        shape = read_shape(counts)
-        return answer(lambda: self._eppf(shape) if shape else ONE, self._digits)
+        """The exchangeable partition probability function: the probability of one set partition.
 
-    def _partition_probability(self, partition: SetPartition) -> Value:
-        if self._exchangeable:
-            return self._evidence(Seen(partition.sizes))
-        return sums.probability_along(self._process(), partition.labels)
+        Args:
+            counts: Its block sizes, or the `SetPartition` itself.
+
+        Examples:
+            >>> ex.Laplace(3).eppf([2, 1])
+            1/5
+        """
+        seen = data.read_sizes(counts)
+        return answer(lambda: self._evidence(seen), self._digits)
 
     def sampling_formula(self, counts: Any) -> Any:
-        """The probability of the partition vector: of all set partitions with these sizes."""
-        shape = read_shape(counts)
-        listed = type(counts) is not Abundances
-        if listed and len(shape) > 1 and not all(isinstance(r, int) for r, _ in shape):
+        r"""The probability of a partition vector: of all the set partitions with these sizes.
+
+        $$\frac{n!}{\prod_r r!^{a_r} a_r!} \, \operatorname{eppf}(n_1, \dots, n_k)$$
+
+        Args:
+            counts: The block sizes.
+
+        Examples:
+            >>> ex.Laplace(3).sampling_formula([2, 1])
+            3/5
+        """
+        seen = Seen.of_shape(data.read_sizes(counts).shape)
+        if len(seen.shape) > 1 and not all(isinstance(r, int) for r, _ in seen.shape):
             raise ValueError(
                 "sampling_formula depends on which counts are equal, and symbols do not say: "
                 "give numbers, or use eppf"
             )
-        return answer(lambda: self._sampling_formula(shape) if shape else ONE, self._digits)
+        return answer(lambda: self._evidence(seen, summed=True), self._digits)
 
-    def abundances(self, n: int) -> Distribution[Abundances]:
-        """The law of the partition vector of n observations."""
-        n = to_integer(n, "n")
+    def sequence_probability(self, outcomes: Iterable[Any]) -> Any:
+        """The probability of one sequence of named categories.
 
-        def mass(a: Abundances) -> Value:
-            return ZERO if a.n != n else _checked(self._sampling_formula(a.items()))
+        Args:
+            outcomes: The categories in order, by their numbers from 0 or by their labels.
 
-        formulas = LazyLaw(
-            "abundances",
-            lambda: self._abundance_pairs(n) if n else [(Abundances({}), ONE)],
-            Abundances.from_counts,
-            mass if self._exchangeable and n else None,
-            shape_estimate(n),
-        )
-        return self._law(formulas, "abundances", n)
+        Examples:
+            >>> ex.Laplace(3).sequence_probability([0, 0, 1])
+            1/30
+        """
+        categories = self.definition.require_categories("sequence_probability")
+        seen = Seen.of_history(data.read_outcomes(categories, outcomes), names=True)
+        return answer(lambda: self._evidence(seen), self._digits)
+
+    def counts_probability(self, counts: Any) -> Any:
+        """The probability of one frequency vector of named categories, in any order of arrival.
+
+        Args:
+            counts: The count of each category.
+
+        Examples:
+            >>> ex.Laplace(3).counts_probability([2, 1, 0])
+            1/10
+        """
+        seen = data.read_frequencies(self.definition, counts)
+        return answer(lambda: self._evidence(seen, summed=True) if seen else ZERO, self._digits)
+
+    def discovery(self, m: Any = 0) -> Any:
+        """The chance that the observation after m more is of a species not seen before it.
+
+        Args:
+            m: How many observations come first.
+
+        Examples:
+            >>> ex.Ewens(theta).given([3, 1]).discovery(2)
+            theta/(theta + 6)
+        """
+        size = to_count(m, "m")
+        before, after = (self._statistic(NewSpecies(x, Seen())) for x in (size, whole(size + 1)))
+        return answer(lambda: after.raw_moment(1) - before.raw_moment(1), self._digits)
 
     def partitions(self, n: int) -> Distribution[SetPartition]:
-        """The law of the set partition of n observations."""
-        n = to_integer(n, "n")
+        """The law of the set partition of n observations.
 
-        def mass(partition: SetPartition) -> Value:
-            return ZERO if partition.n != n else _checked(self._partition_probability(partition))
+        Args:
+            n: The number of observations.
 
-        formulas = LazyLaw(
-            "partition",
-            lambda: self._partition_pairs(n) if n else [(from_labels(()), ONE)],
-            _as_partition,
-            mass if self._exchangeable else None,
-            set_partition_estimate(n),
-        )
-        return self._law(formulas, "partitions", n)
+        Examples:
+            >>> ex.Ewens(1).partitions(3).pmf([[1, 3], [2]])
+            1/6
+        """
+        return self._law(listing.partitions(self, to_integer(n, "n")), "", "partitions", n)
+
+    def abundances(self, n: int) -> Distribution[Abundances]:
+        """The law of the partition vector of n observations.
+
+        Args:
+            n: The number of observations.
+
+        Examples:
+            >>> ex.Ewens(1).abundances(10).pmf(ex.Abundances.from_vector((2, 1, 2)))
+            1/72
+        """
+        return self._law(listing.abundances(self, to_integer(n, "n")), "", "abundances", n)
+
+    def sequences(self, n: int) -> Distribution[Any]:
+        """The law of the sequence of n named outcomes: Carnap's state descriptions.
+
+        Args:
+            n: The number of observations.
+
+        Examples:
+            >>> ex.Laplace(2).sequences(2).items()
+            [((0, 0), 1/3), ((0, 1), 1/6), ((1, 0), 1/6), ((1, 1), 1/3)]
+        """
+        return self._law(listing.sequences(self, to_integer(n, "n")), "", "sequences", n)
+
+    def frequencies(self, n: int) -> Distribution[tuple[int, ...]]:
+        """The law of the frequency vector of n outcomes: Carnap's structure descriptions.
+
+        Args:
+            n: The number of observations.
+
+        Examples:
+            >>> ex.Laplace(2).given([3, 1]).frequencies(2).items()
+            [((2, 0), 10/21), ((1, 1), 8/21), ((0, 2), 1/7)]
+        """
+        return self._law(listing.frequencies(self, to_integer(n, "n")), "", "frequencies", n)
 
     def species(self, n: Any) -> Distribution[int]:
-        """The law of the number of species among n observations."""
-        size = to_count(n, "n")
-        formulas = self._new_species(size, Seen()) if size != 0 else _NOTHING
-        return self._law(replace(formulas, name="species"), "species", n)
+        """The law of the number of species among n observations.
+
+        Args:
+            n: The number of observations. It may be a symbol where there is a closed form.
+
+        Examples:
+            >>> ex.Ewens(1).species(4).pmf(2)
+            11/24
+        """
+        return self._law(self._statistic(Species(to_count(n, "n"))), "species", "species", n)
 
     def new_species(self, m: Any, given: Any = ()) -> Distribution[int]:
-        """The law of the number of species that are new in m more observations."""
-        size, seen = to_count(m, "m"), self._read(given)[0]
+        """The law of the number of species in m more observations that are not in the data.
+
+        Args:
+            m: The number of further observations.
+            given: Counts seen so far, besides any that the model has been `given`.
+
+        Examples:
+            >>> ex.Ewens(1).given([3, 1]).new_species(2).mean()
+            11/30
+        """
+        size, seen = to_count(m, "m"), data.read_data(self.definition, given).seen
         if seen.k:
             self.predict(given)  # It refuses data that the model cannot produce.
-        formulas = self._new_species(size, seen) if size != 0 else _NOTHING
-        return self._law(replace(formulas, name="new species"), "new_species", m, given)
+        law = self._statistic(NewSpecies(size, seen))
+        return self._law(law, "new species", "new_species", m, given)
 
-    def species_seen(self, r: int, n: Any) -> Distribution[int]:
-        """The law of a_r, the number of species seen exactly r times among n observations."""
-        r, size = to_integer(r, "r", least=1), to_count(n, "n")
-        formulas = _NOTHING if isinstance(size, int) and size < r else self._species_seen(r, size)
-        if r == 1 and isinstance(size, int):
-            formulas = without(formulas, size - 1)
-        name = f"species seen {'once' if r == 1 else f'{brief(r)} times'}"
-        return self._law(replace(formulas, name=name), "species_seen", r, n)
+    def species_seen(self, r: Any, n: Any) -> Distribution[int]:
+        """The law of a_r, the number of species seen exactly r times among n observations.
+
+        Args:
+            r: The count.
+            n: The number of observations.
+
+        Examples:
+            >>> ex.Ewens(theta).species_seen(1, n).mean()
+            n*theta/(n + theta - 1)
+        """
+        times, size = to_count(r, "r", least=1), to_count(n, "n")
+        if isinstance(size, int) and isinstance(times, int) and size < times:
+            law = listing.NOTHING
+        else:
+            law = self._statistic(SpeciesSeen(size, times))
+        if times == 1 and isinstance(size, int):
+            law = without(law, size - 1)
+        name = f"species seen {'once' if times == 1 else f'{brief(r)} times'}"
+        return self._law(law, name, "species_seen", r, n)
 
     def largest_block(self, n: int) -> Distribution[int]:
-        """The law of the largest count among n observations."""
-        n = to_integer(n, "n")
-        formulas = self._largest_block(n) if n else _NOTHING
-        return self._law(replace(formulas, name="largest block"), "largest_block", n)
+        """The law of the largest count among n observations.
+
+        Args:
+            n: The number of observations.
+
+        Examples:
+            >>> ex.Ewens(1).largest_block(4).mean()
+            67/24
+        """
+        law = self._statistic(LargestBlock(to_integer(n, "n")))
+        return self._law(law, "largest block", "largest_block", n)
+
+    def count(self, j: Any, n: Any) -> Distribution[int]:
+        """The law of one category's count among n observations.
+
+        Args:
+            j: The category, by its number from 0 or by its label.
+            n: The number of observations. It may be a symbol.
+
+        Examples:
+            >>> ex.Laplace(2).given([3, 1]).count(0, n).mean()
+            2*n/3
+        """
+        law = CategoryCount(to_count(n, "n"), data.read_category(self.definition, j, "count"))
+        return self._law(self._statistic(law), f"count of {j}", "count", j, n)
+
+    def chance(self, j: Any) -> Any:
+        """The law of one category's limiting frequency: de Finetti's mixing measure.
+
+        Args:
+            j: The category, by its number from 0 or by its label.
+
+        Examples:
+            >>> ex.Laplace(2).given([3, 1]).chance(0).mean()
+            2/3
+        """
+        return self._chance(data.read_category(self.definition, j, "chance"), by_category(()))
+
+    def parameter(self, symbol: Any) -> Any:
+        """The law of a parameter that has a prior. After `given`, it is the posterior.
+
+        Args:
+            symbol: A symbol that was integrated or summed over, or its name.
+        """
+        return self._posterior(symbol, Seen())
 
     def posterior(
         self, likelihood: Callable[[SetPartition], Any], n: int
     ) -> Distribution[SetPartition]:
-        """The law of the set partition of n items, given data with this likelihood."""
-        prior = self.partitions(n)
-        weights = {x: to_operand(likelihood(x), f"the likelihood of {x}") for x in prior.support()}
-        for partition, weight in weights.items():
-            if negative(weight):
-                raise ValueError(f"the likelihood of {partition} is negative: is it a logarithm?")
-        if not any(map(nonzero, weights.values())):
-            raise ValueError("the likelihood is 0 for every partition that the model allows")
+        """The law of the set partition of n items, given data on them.
 
-        def pairs() -> Pairs[SetPartition]:
-            joint = [(x, p * weights[x]) for x, p in prior._formulas.all_pairs() if x in weights]
-            scale = ONE / total(p for _, p in joint)
-            return [(x, p * scale) for x, p in joint]
+        Args:
+            likelihood: The probability of the data, as a function of the `SetPartition`.
+            n: The number of items.
 
-        inexact = any(isinstance(weight, arb) for weight in weights.values())
-        formulas = LazyLaw("partition", pairs, _as_partition, size=len(weights))
-        digits = self._digits or (DEFAULT_DIGITS if inexact else None)
-        return Distribution.from_formulas(formulas, digits)
+        Examples:
+            >>> ex.Ewens(1).posterior(lambda partition: partition.k == 2, 3).pmf([[1, 2], [3]])
+            1/3
+        """
+        return listing.posterior(self.partitions(n), likelihood)
 
     def sample(self, n: int, size: int | None = None, seed: Any = None) -> Any:
-        """A random `SetPartition` of n, or with `size` an array of labels with one draw a row."""
-        labels = self._sampled(self._draw, n, size, seed)
+        """A random `SetPartition`, or with `size` an array of labels with one draw a row.
+
+        Args:
+            n: The number of observations.
+            size: The number of draws.
+            seed: Anything that ``numpy.random.default_rng`` takes.
+
+        Examples:
+            >>> ex.Ewens(1).sample(5, size=100, seed=1).shape
+            (100, 5)
+        """
+        labels = self._sampled(n, size, _generator(seed))
         return labels if size is not None else from_labels(tuple(labels[0].tolist()))
+
+    def sample_sequence(self, n: int, size: int | None = None, seed: Any = None) -> Any:
+        """A random tuple of named outcomes, or with `size` an array with one draw a row.
+
+        Args:
+            n: The number of observations.
+            size: The number of draws.
+            seed: Anything that ``numpy.random.default_rng`` takes.
+
+        Examples:
+            >>> ex.Multinomial([0, 1]).named("HT").sample_sequence(3)
+            ('T', 'T', 'T')
+        """
+        categories = self.definition.require_categories("sample_sequence")
+        outcomes = self._sampled(n, size, _generator(seed), names=True)
+        if size is None:
+            return data.labelled(categories, outcomes[0].tolist())
+        return data.labelled_array(categories, outcomes)
 
     def sample_permutation(self, n: int, size: int | None = None, seed: Any = None) -> Any:
         """The Chinese restaurant's seating: entry i is the neighbour of customer i, from 0.
 
         The cycles of the permutation are the blocks of a random partition.
+
+        Args:
+            n: The number of customers.
+            size: The number of draws.
+            seed: Anything that ``numpy.random.default_rng`` takes.
+
+        Examples:
+            >>> sorted(ex.Ewens(1).sample_permutation(4, seed=1))
+            [0, 1, 2, 3]
         """
         from exchangeable.sampling import seat
 
-        seating = self._sampled(lambda *of: seat(self._draw(*of), of[-1]), n, size, seed)
+        rng = _generator(seed)
+        seating = self._sampled(n, size, rng)
+        seating = seat(seating, rng) if seating.size else seating
         return seating if size is not None else tuple(seating[0].tolist())
 
+    def given(self, counts: Any = None, *, n: Any = None, k: Any = None) -> Model:
+        """The model of the further observations, after these.
+
+        Named categories stay as they are. Otherwise the species seen become the categories
+        0, ..., k − 1. `new_species` and `discovery` count what is not in the data, and every other
+        law counts the further observations alone.
+
+        Args:
+            counts: The data. They may be symbols, and they add to any given before.
+            n: With `k` and in place of counts, the number of observations.
+            k: The number of species. Only what n and k determine is then answered.
+
+        Examples:
+            >>> m = sympy.Symbol("m", positive=True, integer=True)
+            >>> ex.Laplace(2).given([n, 0]).counts_probability([m, 0])
+            (n + 1)/(m + n + 1)
+            >>> ex.PitmanYor(1, "1/2").given(n=10, k=4).discovery()
+            3/11
+        """
+        return self._derived["given"](self, counts, n, k)
+
+    def named(self, labels: Iterable[Hashable]) -> Self:
+        """The same model, with labels for its categories in arguments and results.
+
+        Args:
+            labels: One for each category. A string gives one for each letter.
+
+        Examples:
+            >>> coin = ex.Laplace(2).named("HT")
+            >>> coin.sequence_probability("HHT"), coin.predict({"H": 3})["T"]
+            (1/12, 1/5)
+        """
+        categories = self.definition.require_categories("named")
+        return self._with(_labels=data.read_labels(categories, labels))
+
     def symmetrized(self) -> Model:
-        """The model averaged over all renamings of its categories."""
-        from exchangeable.models.base.symmetric import Symmetrized
+        """The model averaged over all renamings of its categories.
 
-        t = self._categories("symmetrized")
-        return self if self._alike or self._open_ended else Symmetrized(self, to_sympy(t))
+        Examples:
+            >>> ex.Multinomial(["1/3", "2/3"]).symmetrized().predict([1, 0]).old
+            (5/9, 4/9)
+        """
+        categories = self.definition.require_categories("symmetrized")
+        unchanged = categories.alike or categories.open_ended
+        return self if unchanged else self._derived["symmetrized"](self)
 
-    def integrate(self, symbol: Any, density: Any, interval: tuple[Any, Any]) -> Model:
-        """The mixture over a parameter with this prior density, which need not be normalized."""
-        from exchangeable.models.derived.integrated import Integrated
+    def integrate(self, symbol: Any, density: Any, interval: Any) -> Model:
+        r"""The mixture under a prior density on a parameter, or a joint one on several.
 
-        return Integrated(self, symbol, density, interval)
+        $$P(A) = \int P_x(A) \, \pi(x) \, dx \Big/ \int \pi(x) \, dx$$
+
+        Args:
+            symbol: The parameter, or a list of them with the outermost first.
+            density: The prior density π, which need not be normalized.
+            interval: Its range (a, b), or a list of ranges.
+
+        Examples:
+            >>> p = sympy.Symbol("p")
+            >>> ex.Multinomial([p, 1 - p]).integrate(p, p * (1 - p), (0, 1)).predict([3, 1]).old
+            (5/8, 3/8)
+        """
+        return self._derived["integrate"](self, symbol, density, interval)
+
+    def sum_over(self, symbol: Any, weight: Any, interval: Any) -> Model:
+        r"""The mixture under a prior on a whole parameter.
+
+        $$P(A) = \sum_x P_x(A) \, w(x) \Big/ \sum_x w(x)$$
+
+        Args:
+            symbol: The parameter.
+            weight: The prior weight w, which need not be normalized.
+            interval: Its least and greatest values (a, b), where b may be `oo`.
+        """
+        return self._derived["sum_over"](self, symbol, weight, interval)
 
 
-_NOTHING: LazyLaw[int] = LazyLaw("", lambda: [(0, ONE)], bounds=(0, 0))
+def _generator(seed: Any) -> Generator:
+    from numpy.random import default_rng
 
-
-def _checked(probability: Value) -> Value:
-    sums.refuse_negative([probability])
-    return probability
-
-
-def _as_partition(x: Any) -> SetPartition:
-    return x if isinstance(x, SetPartition) else SetPartition(x)
+    return default_rng(seed)
 
 
 def require_model(model: Any, name: str = "model") -> Model:

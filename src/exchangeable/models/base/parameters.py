@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from operator import length_hint
 from typing import Any, Self
@@ -10,7 +10,7 @@ from typing import Any, Self
 from sympy import Expr
 
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.constants import Enclosed
+from exchangeable.numbers.constants import enclosed_digits
 from exchangeable.numbers.inputs import to_count, to_expression, to_value
 from exchangeable.numbers.printing import brief, latex, text
 from exchangeable.numbers.real import DEFAULT_DIGITS, to_digits
@@ -24,7 +24,10 @@ class Parametrized:
     """A constructor passes each of its arguments, in order, through `_parameter` or `_keep`."""
 
     _arguments: tuple[Any, ...] = ()
+    _conditions: tuple[tuple[str, Operand, bool], ...] = ()
+    """What `_needs` has asked of the parameters, so that a prior can be held to it."""
     _asked_digits: int | None = None
+    _labels: tuple[Hashable, ...] | None = None
 
     def _keep(self, name: str, argument: Any) -> None:
         self.__dict__[name] = argument
@@ -56,6 +59,7 @@ class Parametrized:
 
     def _needs(self, condition: str, value: Operand, *, or_zero: bool = False) -> None:
         """Refuse parameters for which `value` cannot be positive. `condition` is for the user."""
+        self._conditions += ((condition, value, or_zero),)
         found = signs(value)
         if 1 not in found and not (or_zero and found == {0}):
             raise ValueError(f"{type(self).__name__} needs {condition}, got {brief(self)}")
@@ -85,22 +89,53 @@ class Parametrized:
     @cached_property
     def _digits(self) -> int | None:
         """How many digits the answers have, or None if they are exact."""
-        for leaf in _leaves(self._arguments):
-            inexact = leaf.has(Enclosed) if isinstance(leaf, Expr) else getattr(leaf, "_digits", 0)
-            if inexact and not self._asked_digits and not self.free_symbols:
-                return DEFAULT_DIGITS if inexact is True else int(inexact)
-        return self._asked_digits
+        if self._asked_digits or self.free_symbols:
+            return self._asked_digits
+        found = (
+            enclosed_digits(leaf) if isinstance(leaf, Expr) else getattr(leaf, "_digits", None)
+            for leaf in _leaves(self._arguments)
+        )
+        return max(filter(None, found), default=None)
 
     def numeric(self, digits: int = DEFAULT_DIGITS) -> Self:
-        """The same model, answering in `Real` enclosures with this many certain digits."""
+        """The same model, answering in `Real` enclosures. They are quick at any size.
+
+        Args:
+            digits: How many significant digits are certain.
+
+        Examples:
+            >>> ex.Ewens(1).numeric(12).species(10**9).mean()
+            21.3004815023
+        """
         self._needs_numbers("a numeric model")
+        return self._with(_asked_digits=to_digits(digits))
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        """What `numeric` and `named` have set."""
+        options = {name: getattr(self, name) for name in ("_labels", "_asked_digits")}
+        return {name: value for name, value in options.items() if value}
+
+    def _with(self, **options: Any) -> Self:
+        if not options:
+            return self
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        twin._asked_digits = twin._digits = to_digits(digits)
+        stale = ("definition", "_digits")
+        twin.__dict__.update({name: x for name, x in vars(self).items() if name not in stale})
+        twin.__dict__.update(options)
         return twin
 
     def subs(self, *pairs: Any, **values: Any) -> Any:
-        """Give symbols values: ``subs(theta, 2)``, ``subs({theta: 2})`` or ``subs(theta=2)``."""
+        """The model with values for some of its symbols, which are matched by name.
+
+        Args:
+            pairs: A symbol and its value, or a mapping from symbols to values.
+            values: Values by the symbols' names. SymPy's own ``subs`` has no such form.
+
+        Examples:
+            >>> ex.Johnson(t, alpha).subs(t, 3).subs(alpha="1/2")
+            Johnson(3, 1/2)
+        """
         try:
             wanted = dict([pairs] if len(pairs) == 2 else pairs[0] if pairs else ()) | values
         except (TypeError, ValueError):
@@ -124,6 +159,7 @@ class Parametrized:
 
     def _substituted(self, at: Mapping[Expr, Expr]) -> Any:
         model = self._rebuilt(at)
+        model = model.named(self._labels) if self._labels else model
         return model.numeric(self._asked_digits) if self._asked_digits else model
 
     def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
@@ -133,17 +169,18 @@ class Parametrized:
         return (
             type(other) is type(self)
             and isinstance(other, Parametrized)
-            and (self._arguments, self._asked_digits) == (other._arguments, other._asked_digits)
+            and (self._arguments, self._options) == (other._arguments, other._options)
         )
 
     def __hash__(self) -> int:
         return hash((type(self), self._arguments))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (type(self), self._arguments, self._asked_digits)
+        return _restore, (type(self), self._arguments, self._options)
 
     def __repr__(self) -> str:
-        return self._call() + (f".numeric({self._asked_digits})" if self._asked_digits else "")
+        named = f".named({list(self._labels)!r})" if self._labels else ""
+        return self._call() + named + (f".numeric({self._asked_digits})" * bool(self._asked_digits))
 
     def _call(self) -> str:
         """The code that makes the model."""
@@ -163,9 +200,8 @@ class Parametrized:
         )
 
 
-def _restore(family: Any, arguments: tuple[Any, ...], digits: int | None) -> Any:
-    model = family(*arguments)
-    return model.numeric(digits) if digits else model
+def _restore(family: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    return family(*arguments)._with(**options)
 
 
 def _leaves(argument: Any) -> Iterator[Any]:

@@ -5,26 +5,55 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exchangeable.numbers.printing import text
+from exchangeable.numbers.real import Real
 
 if TYPE_CHECKING:
     from exchangeable.display.tabular import Table
 
 
 class Prediction(NamedTuple):
-    """The probabilities of the next observation."""
+    """The probabilities of the next observation. ``prediction[label]`` is that of one label.
+
+    Examples:
+        >>> old, new = prediction = ex.Ewens(1).predict({"wren": 3})
+        >>> old, new, prediction["wren"]
+        ({'wren': 3/4}, 1/4, 3/4)
+    """
 
     old: Any
     """For each species listed: a tuple in the order given, or a dict for a mapping."""
     new: Any
     """For everything that was not listed."""
 
+    def __getitem__(self, key: Any) -> Any:
+        """A whole number picks `old` or `new`, as in any pair."""
+        if isinstance(key, slice) or hasattr(key, "__index__"):
+            return tuple.__getitem__(self, key)
+        if not isinstance(self.old, dict) or key not in self.old:
+            raise KeyError(f"{key!r} is not a label of this prediction: see its .old and .new")
+        return self.old[key]
+
     def table(self, **options: Any) -> Table:
-        """One row for each species. The options are those of `Table`."""
+        """One row for each species, and one for anything else if that is possible.
+
+        Args:
+            options: Those of `Table`.
+
+        Examples:
+            >>> ex.Laplace(2).named("HT").predict([3, 1]).table()
+            next  probability
+            ----  -----------
+            H     2/3
+            T     1/3
+        """
         from exchangeable.display.tabular import Table
 
         old = self.old.items() if isinstance(self.old, dict) else enumerate(self.old)
-        rows = [*((str(label), p) for label, p in old), ("new", self.new)]
-        return Table(["next", "probability"], rows, **options)
+        rows = [(str(label), p) for label, p in old]
+        impossible = self.new.ball.is_zero() if isinstance(self.new, Real) else self.new == 0
+        return Table(
+            ["next", "probability"], rows + [("new", self.new)] * (not impossible), **options
+        )
 
     def _repr_html_(self) -> str:
         return self.table()._repr_html_()

@@ -2,41 +2,46 @@
 
 from __future__ import annotations
 
-import contextlib
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
+from exchangeable.closed_forms.gibbs import GibbsLaws
+from exchangeable.closed_forms.gibbs_weights import GibbsWeights
 from exchangeable.closed_forms.integer_laws import definite, from_leading_terms
-from exchangeable.closed_forms.rational_rule import K, N, RationalRule, for_users, never_negative
-from exchangeable.closed_forms.two_parameter import TwoParameter, recognise
+from exchangeable.closed_forms.rational_rule import K, N, RationalRule, never_negative
+from exchangeable.closed_forms.runs import telling_steps
 from exchangeable.distribution.lazy_law import LazyLaw
-from exchangeable.histories.process import Row
-from exchangeable.histories.sums import refuse_negative
-from exchangeable.models.base.core import seen_of
-from exchangeable.models.base.stepwise import Stepwise
+from exchangeable.histories import sums
+from exchangeable.histories.process import Dependence, Row, RuleProcess
+from exchangeable.models.base.definition import Definition
+from exchangeable.models.base.model import Model
+from exchangeable.models.base.statistics import LargestBlock, Species, SpeciesSeen, Statistic
 from exchangeable.numbers.budget import NUMERIC_ROUTE, TooLarge, require
 from exchangeable.numbers.expressions import to_sympy
-from exchangeable.numbers.precision import enclosing, working_precision
-from exchangeable.numbers.printing import brief, latex
+from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.printing import brief
 from exchangeable.numbers.products import product_over
 from exchangeable.numbers.series import SYMBOLIC_STEPS
 from exchangeable.numbers.special import Count, nonzero, whole
 from exchangeable.numbers.values import ONE, ZERO, Value, as_value, product, total, working
-from exchangeable.partitions.counting import Shape, species_count
 from exchangeable.partitions.seen import Seen
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-_MOST_SPECIES = 1000
+_Run = tuple[Callable[[Value], Value], Count]
 
 
-class SuccessionRule(Stepwise):
-    """A family writes `_old` and `_new`. The first observation is always new."""
+class SuccessionRule(Model):
+    """A family writes `_old` and `_new`. The first observation is always new.
+
+    One of Gibbs type also writes V(n, k) as `_species_weight` and W(size) as `_block_weight`, and
+    the checks compare that closed form with the rule. Every quick route is found from these four.
+    """
 
     @abstractmethod
     def _old(self, n_j: Value, n: Value, k: Value) -> Value:
@@ -46,97 +51,118 @@ class SuccessionRule(Stepwise):
     def _new(self, n: Value, k: Value) -> Value:
         """The probability of a new species, after n observations of k species."""
 
-    @cached_property
-    def _identities(self) -> RationalRule | None:
-        """The formulas with generic counts, or None if they are not rational in the counts."""
-        return RationalRule(self._old, self._new)
+    def _define(self) -> Definition:
+        formulas = [getattr(self, name, None) for name in ("_species_weight", "_block_weight")]
+        weights = GibbsWeights(*formulas) if all(formulas) else None  # type: ignore[arg-type]
+        return Definition(
+            lambda: RuleProcess(self._row, Dependence.SORTED),
+            formula=weights and (lambda seen: weights.eppf(seen.shape)),
+            rule=lambda: RationalRule(self._old, self._new),
+            gibbs_weights=weights,
+            exchangeable=weights is not None,
+        )
 
     @cached_property
-    def _two_parameter(self) -> TwoParameter | None:
-        """The rule as a member of the two-parameter family, whose laws have closed forms."""
-        return recognise(self._identities) if self._identities else None
-
-    @cached_property
-    def _exchangeable(self) -> bool:
-        known = self._identities
-        return known is not None and known.sums_to_one and known.order_free
-
-    def _as_rule(self) -> SuccessionRule:
-        return self
-
-    @cached_property
-    def _chance(self) -> Callable[[Count, Count, int], Value]:
+    def _chance_of(self) -> Callable[[Count, Count, Count], Value]:
         """The probability of a species with this count, which for a new species is 0."""
 
         @lru_cache(maxsize=50_000)
-        def chance(n_j: Count, n: Count, k: int) -> Value:
+        def chance(n_j: Count, n: Count, k: Count) -> Value:
             try:
                 if n_j == 0:
-                    return self._new(as_value(n), fmpq(k))
-                return self._old(as_value(n_j), as_value(n), fmpq(k))
+                    return self._new(as_value(n), as_value(k))
+                return self._old(as_value(n_j), as_value(n), as_value(k))
             except ZeroDivisionError:
                 at = "new at" if n_j == 0 else f"old at n_j = {brief(to_sympy(n_j))},"
                 raise ValueError(
-                    f"{brief(self)} divides by zero in {at} n = {brief(to_sympy(n))}, k = {k}, "
-                    "after a possible history"
+                    f"{brief(self)} divides by zero in {at} n = {brief(to_sympy(n))}, "
+                    f"k = {brief(to_sympy(k))}, after a possible history"
                 ) from None
 
         return chance
 
     def _row(self, sizes: Sequence[Count]) -> Row:
-        chance, k = self._chance, len(sizes)
+        if not sizes:
+            return [ONE]
+        chance, k = self._chance_of, len(sizes)
         n = sum(sizes) if set(map(type, sizes)) == {int} else whole(total(sizes))
         return [chance(size, n, k) for size in (*sizes, 0)]
 
-    def _eppf(self, shape: Shape) -> Value:
-        closed = self._closed_form(shape)
-        if closed is not None:
-            return closed
-        if self._identities and self._identities.order_free:
-            # A factor that cancels may still be 0, and the histories then say where.
-            with contextlib.suppress(ZeroDivisionError):
-                return self._product_in_one_order(shape)
-        return self._common_probability(seen_of(shape))
+    def _runs(self, seen: Seen) -> Iterator[_Run]:
+        """One history, in which every species appears once and then each grows to its size.
 
-    def _product_in_one_order(self, shape: Shape) -> Value:
-        """Every species appears once, and then each grows to its size."""
-        k = species_count(shape)
-        require("This product", NUMERIC_ROUTE, steps=300 * (k - dict(shape).get(1, 0)))
-        found = [product_over(lambda i: self._new(i, i), k - 1)]
+        A run is the probability of its i-th observation, and its length.
+        """
+        k, chance = seen.k, self._chance_of
+        require("This product", NUMERIC_ROUTE, steps=300 * (k - dict(seen.shape).get(1, 0)))
+        yield (lambda i: chance(0, i, i)), k - 1
         n: Value = fmpq(k)
-
-        def grow(earlier: Value, n_j: Value) -> Value:
-            return self._old(n_j, earlier + n_j - 1, fmpq(k))
-
-        for size, species in shape:
+        for size, species in seen.shape:
             for _ in range(species if size != 1 else 0):
-                found.append(product_over(partial(grow, n), whole(size - 1)))
+                yield partial(lambda n, n_j: chance(n_j, n + n_j - 1, k), n), whole(size - 1)
                 n += size - 1
-        return product(found)
+
+    def _runs_possible(self, seen: Seen) -> bool:
+        """Whether that history is possible. A factor of it that is no probability is an error."""
+        rule = self.definition.rational_rule
+        regular = rule is not None and rule.finite and self.definition.cancels_nothing
+        return all(
+            nonzero(sums.require_probability(chance(fmpq(i))))
+            for chance, length in self._runs(seen)
+            for i in telling_steps(chance, length, regular)
+        )
+
+    def _probability(self, seen: Seen, summed: bool = False) -> Value:
+        if self.definition.formula or not self.definition.exchangeable:
+            return super()._probability(seen, summed)
+        if not self._possible(seen):
+            return ZERO
+        return product(product_over(*run) for run in self._runs(seen))
 
     def _possible(self, seen: Seen) -> bool:
-        if self._two_parameter:
-            return self._two_parameter.allows(seen)
-        if self._identities and self._identities.always_possible:
+        definition, rule = self.definition, self.definition.rational_rule
+        if family := definition.two_parameter:
+            return family.allows(seen.typical())
+        if rule and rule.always_possible and not definition.from_user:
             return True
-        if self._exchangeable and isinstance(seen.n, int) and not self.free_symbols:
-            with working_precision(64):
-                return nonzero(self._product_in_one_order(seen.shape))
-        return not self._stops_before(seen.k) and super()._possible(seen)
+        if seen.only_totals or (seen.history is not None and not definition.exchangeable):
+            return super()._possible(seen)
+        if self._runs_possible(seen):
+            return True
+        return not (definition.exchangeable or self._stops_before(seen)) and super()._possible(seen)
 
-    def _stops_before(self, species: int) -> bool:
+    def _stops_before(self, seen: Seen) -> bool:
         """Whether at some smaller k no new species can appear, whatever n is."""
-        with contextlib.suppress(ZeroDivisionError, ValueError, TypeError):
-            return any(self._new(N, fmpq(k)) == ZERO for k in range(1, min(species, _MOST_SPECIES)))
-        return False
+        if self.definition.rational_rule is None:
+            return False
+        first, length = next(self._runs(seen))
+        stop = next((k for k in range(1, definite(length) + 1) if first(fmpq(k)) == ZERO), None)
+        return stop is not None and self._new(N, fmpq(stop)) == ZERO
 
-    def _new_species(self, m: Count, seen: Seen) -> LazyLaw[int]:
-        if self._two_parameter:
-            return self._two_parameter.new_species(m, seen)
-        if not (self._identities and self._identities.sums_to_one):
-            return super()._new_species(m, seen)
-        first, generic = 0 if seen.k else 1, super()._new_species(m, seen)
-        rest = whole(m - first)
+    def _predict(self, seen: Seen) -> Row:
+        self._require_possible(seen)
+        row = self._row(seen.counts)
+        return sums.require_law(row) if self.definition.from_user else row
+
+    def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
+        definition, rule = self.definition, self.definition.rational_rule
+        if law := statistic.by_closed_form(definition.two_parameter):
+            return law
+        weights = definition.gibbs_weights
+        if weights and isinstance(statistic, SpeciesSeen | LargestBlock):
+            laws = GibbsLaws(weights.species, weights.block, definite(statistic.n))
+            if isinstance(statistic, SpeciesSeen):
+                return laws.species_seen(statistic.r)
+            return laws.largest_block()
+        markov = rule and rule.sums_to_one and definition.cancels_nothing
+        if markov and isinstance(statistic, Species):
+            return self._new_species(statistic)
+        return super()._law_of(statistic)
+
+    def _new_species(self, statistic: Species) -> LazyLaw[int]:
+        seen = statistic.given
+        first = 0 if seen.k else 1
+        rest = whole(statistic.n - first)
 
         def leading(length: int) -> list[Value]:
             try:
@@ -145,6 +171,7 @@ class SuccessionRule(Stepwise):
                 raise
             except ValueError:
                 # The chain tries block sizes that may be out of reach. Histories settle it.
+                generic = statistic.by_definition(self)
                 return [generic.probability(first + found) for found in range(length)]
 
         return from_leading_terms("new species", rest, leading, shift=first)
@@ -154,7 +181,7 @@ class SuccessionRule(Stepwise):
         m, n = definite(m), definite(n)
         each = 25 if enclosing() else (SYMBOLIC_STEPS * m if self.free_symbols else 25 + m // 8)
         require("This law, step by step,", NUMERIC_ROUTE, steps=m * length * each)
-        known = self._identities
+        known = self.definition.rational_rule
         doubtful = not (known and known.finite and never_negative(known.old))
         law: list[Value] = [ONE]
         for size in range(n, n + m):
@@ -162,41 +189,27 @@ class SuccessionRule(Stepwise):
             for found, mass in enumerate(law):
                 if mass != ZERO:
                     species = k + found
-                    new = self._chance(0, size, species)
+                    new = self._chance_of(0, size, species)
                     ends = {size - species + 1, 1 if species > 1 else size} if doubtful else ()
-                    refuse_negative([new, *(self._chance(x, size, species) for x in ends)])
+                    sums.refuse_negative([new, *(self._chance_of(x, size, species) for x in ends)])
                     after[found] += mass * (1 - new) if new != ONE else ZERO
                     after[found + 1] = working(mass) * new if new != ZERO else ZERO
             law = after[:length]
         return law + [ZERO] * (length - len(law))
 
-    def _species_seen(self, r: int, n: Count) -> LazyLaw[int]:
-        family = self._two_parameter
-        return family.species_seen(r, n) if family else super()._species_seen(r, n)
-
-    def _largest_block(self, n: Count) -> LazyLaw[int]:
-        family = self._two_parameter
-        return family.largest_block(n) if family else super()._largest_block(n)
-
-    def _draw(self, n: int, size: int, rng: Generator) -> Any:
+    def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
         from exchangeable.sampling import affine_labels
         from exchangeable.sampling.from_values import checked_row
 
         def chances(time: int, k: int) -> list[fmpq]:
-            new, any_species = self._chance(0, time, k), k * self._chance(1, time, k)
+            new, any_species = self._chance_of(0, time, k), k * self._chance_of(1, time, k)
             return checked_row([new, any_species, 1 - new - any_species])
 
-        if self._two_parameter:
-            return self._two_parameter.draw(n, size, rng)
-        known = self._identities
-        if known and known.sums_to_one and known.finite and known.slope is not None:
-            parts = known.slope, known.old_at(ONE, N, K)
-            if all(map(never_negative, parts)):
+        definition, rule = self.definition, self.definition.rational_rule
+        if definition.two_parameter:
+            return definition.two_parameter.draw(n, size, rng)
+        if rule and rule.sums_to_one and rule.finite and rule.slope is not None:
+            parts = rule.slope, rule.old_at(ONE, N, K)
+            if definition.cancels_nothing and all(map(never_negative, parts)):
                 return affine_labels(chances, n, size, rng)
-        return super()._draw(n, size, rng)
-
-    def _latex_formulas(self) -> str | None:
-        if self._identities is None:
-            return None
-        old, new = (latex(for_users(x)) for x in (self._identities.old, self._identities.new))
-        return rf"P(\text{{species }} j) = {old},\quad P(\text{{new}}) = {new}"
+        return super()._draw(n, size, rng, names)

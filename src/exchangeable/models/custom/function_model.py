@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
 from sympy import Expr
 
-from exchangeable.histories.process import Process
 from exchangeable.histories.walk import Walk, class_estimate
 from exchangeable.models.base.model import Model
 from exchangeable.models.base.parameters import shown
@@ -75,14 +73,10 @@ class FunctionModel(Model):
             )
         return [self._value(entry, argument) for entry in listed]
 
-    @abstractmethod
-    def _own_process(self) -> Process:
-        """The process that calls the function directly."""
-
     @cached_property
     def _probed(self) -> None:
         """A function's symbols show only in its results, so it is tried on small histories."""
-        process = self._own_process()
+        process = self.definition.process(names=self.definition.partitions is None)
         walk = Walk(process)
         for n in range(1, 13):
             if n > 2 and class_estimate(process, n) > _HISTORIES_PROBED:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from exchangeable.histories.process import Labels, LawProcess, Process
+from exchangeable.histories.process import Labels, LawProcess
+from exchangeable.models.base.definition import Definition
 from exchangeable.models.custom.function_model import FunctionModel, Substitutions
 from exchangeable.numbers.values import Value
 from exchangeable.partitions.set_partition import SetPartition, from_labels
@@ -17,11 +18,9 @@ class Law(FunctionModel):
     def __init__(self, f: Callable[[SetPartition], Any], _subs: Substitutions = ()) -> None:
         self._keep_function(f, _subs)
 
-    def _process(self) -> Process:
-        return LawProcess(self._probability)
+    def _define(self) -> Definition:
+        return Definition(lambda: LawProcess(self._law_at), from_user=True)
 
-    _own_process = _process
-
-    def _probability(self, labels: Labels) -> Value:
+    def _law_at(self, labels: Labels) -> Value:
         partition = from_labels(labels)
         return self._value(self._evaluate(partition), partition)

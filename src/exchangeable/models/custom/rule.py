@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 from flint import fmpq
 from sympy import Expr
 
-from exchangeable.closed_forms.rational_rule import K, N, RationalRule
-from exchangeable.histories.process import Dependence, Process, Row
+from exchangeable.closed_forms.rational_rule import (
+    N_J,
+    K,
+    N,
+    RationalRule,
+    never_vanishes,
+    numerator_factors,
+)
+from exchangeable.histories.process import Dependence, Row, RuleProcess
+from exchangeable.kernel.obligations import written_denominators
+from exchangeable.models.base.definition import Definition
 from exchangeable.models.base.model import Model
-from exchangeable.models.base.stepwise import Stepwise
 from exchangeable.models.base.succession import SuccessionRule
 from exchangeable.models.custom.function_model import FunctionModel, Substitutions
 from exchangeable.numbers import symbols
@@ -21,12 +29,12 @@ from exchangeable.numbers.inputs import to_expression, to_value
 from exchangeable.numbers.polynomials import coefficients
 from exchangeable.numbers.printing import brief, latex, text
 from exchangeable.numbers.special import Count
-from exchangeable.numbers.values import ZERO, Value, as_value, total
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, as_value, total
 
 _COUNTS = {symbol.name: symbol for symbol in (symbols.n_j, symbols.n, symbols.k)}
 
 
-class _Expressions(Stepwise):
+class _Expressions(Model):
     """Two expressions in n_j, n and k, which are matched by name."""
 
     old: Expr
@@ -43,10 +51,23 @@ class _Expressions(Stepwise):
             formula = to_expression(given, f"the rule's {name}")
             counts = {x: _COUNTS[str(x)] for x in formula.free_symbols if str(x) in _COUNTS}
             self._keep(name, formula.xreplace(counts))
+        self._refuse_other_notation()
         if symbols.n_j in self.new.free_symbols:
             raise ValueError(
                 f"the rule's new may not contain n_j, since a new species has no count: "
                 f"got {brief(self.new)}"
+            )
+
+    def _refuse_other_notation(self) -> None:
+        """Zabell writes n_i and N, which would be taken for parameters."""
+        names = {str(x) for formula in (self.old, self.new) for x in formula.free_symbols}
+        slips = {"n_i": "n_j"} if "n_i" in names and "n_j" not in names else {}
+        if "N" in names and "n" not in names and (slips or "n_j" in names):
+            slips["N"] = "n"
+        if slips:
+            raise ValueError(
+                f"a Rule's counts are named n_j, n and k, and this one has {' and '.join(slips)}: "
+                f"did you mean {' and '.join(slips.values())}?"
             )
 
     @property
@@ -92,8 +113,18 @@ class Rule(_Expressions, SuccessionRule):
     `new` is that of a new species.
     """
 
-    @cached_property
-    def _identities(self) -> RationalRule | None:
+    def _define(self) -> Definition:
+        rule = self._rational_rule()
+        whole = rule is None or self._cancels_nothing(rule)
+        return replace(
+            super()._define(),
+            rule=lambda: rule,
+            exchangeable=rule is not None and whole and rule.sums_to_one and rule.order_free,
+            from_user=True,
+            cancels_nothing=whole,
+        )
+
+    def _rational_rule(self) -> RationalRule | None:
         try:
             if not self._rational:
                 return None
@@ -101,6 +132,20 @@ class Rule(_Expressions, SuccessionRule):
             return RationalRule(self._old, self._new, (self.old, self.new), scale)
         except ZeroDivisionError:
             return None
+
+    def _cancels_nothing(self, rule: RationalRule) -> bool:
+        """Whether whatever the formulas divide by is still in their denominators, or is never 0."""
+        at = {symbols.n_j: N_J, symbols.n: N, symbols.k: K}
+        for written, value in ((self.old, rule.old), (self.new, rule.new)):
+            divisors = [from_sympy(x, at) for x in written_denominators(written)]
+            divisors += [] if rule.sum_of_weights is None else [rule.sum_of_weights]
+            kept = (
+                {f for f, e in value.powers.items() if e < 0} if isinstance(value, Ratio) else set()
+            )
+            gone = {factor for x in divisors for factor in numerator_factors(x)} - kept
+            if not all(map(never_vanishes, gone)):
+                return False
+        return True
 
     @staticmethod
     def proportional(old: Any, new: Any) -> Model:
@@ -120,7 +165,12 @@ class _Weights(_Expressions):
 
     _constructor = "Rule.proportional"
 
+    def _define(self) -> Definition:
+        return Definition(lambda: RuleProcess(self._row, Dependence.SORTED), from_user=True)
+
     def _row(self, sizes: Sequence[Count]) -> Row:
+        if not sizes:
+            return [ONE]
         n, k = total(sizes), fmpq(len(sizes))
         try:
             old = {size: self._old(as_value(size), n, k) for size in set(sizes)}
@@ -151,16 +201,17 @@ class _AffineWeights(Rule):
         return super()._new(n, k) / self._sum(n, k)
 
 
-class _FunctionRule(FunctionModel, Stepwise):
-    _dependence = Dependence.ORDERED
+class _FunctionRule(FunctionModel):
     _constructor = "Rule.from_function"
 
     def __init__(self, f: Callable[[tuple[int, ...]], Any], _subs: Substitutions = ()) -> None:
         self._keep_function(f, _subs)
 
+    def _define(self) -> Definition:
+        return Definition(lambda: RuleProcess(self._row, Dependence.ORDERED), from_user=True)
+
     def _row(self, sizes: Sequence[Count]) -> Row:
+        if not sizes:
+            return [ONE]
         given = tuple(size if isinstance(size, int) else to_sympy(size) for size in sizes)
         return self._values(given, len(sizes) + 1, "one probability a species, then one for new")
-
-    def _own_process(self) -> Process:
-        return self._process()

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable
-from itertools import permutations
-from math import perm
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sympy import Expr
 
@@ -15,15 +14,10 @@ from exchangeable.histories.process import (
     LawProcess,
     Process,
     Row,
-    on_categories,
 )
+from exchangeable.models.base.definition import Categories, Definition
 from exchangeable.models.custom.function_model import FunctionModel, Substitutions
-from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.values import Value, total
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
 
 
 class _OnSequences(FunctionModel):
@@ -35,28 +29,12 @@ class _OnSequences(FunctionModel):
         self._parameter("t", self._t)
         self._keep_function(f, _subs)
 
-    def _own_process(self) -> Process:
-        return self._sequence_process()
+    @abstractmethod
+    def _process(self) -> Process: ...
 
-    def _process(self) -> Process:
-        """A partition's probability is summed over the ways to name its blocks."""
-        named = self._sequence_process()
-
-        def probability(labels: Labels) -> Value:
-            k = max(labels) + 1
-            steps = 10 * len(labels) * perm(self._t, min(k, 30))
-            require("Summing over the names", "Use a smaller t or n", steps=steps)
-            sequences = ([names[x] for x in labels] for names in permutations(range(self._t), k))
-            return total(named.probability(named.follow(sequence)[0]) for sequence in sequences)
-
-        process = LawProcess(probability)
-        process.cost *= self._t
-        return process
-
-    def _draw(self, n: int, size: int, rng: Generator) -> Any:
-        from exchangeable.sampling import forget_names
-
-        return forget_names(self._draw_sequences(n, size, rng))
+    def _define(self) -> Definition:
+        categories = Categories(self._t, alike=False)
+        return Definition(sequences=self._process, categories=categories, from_user=True)
 
 
 class SequenceRule(_OnSequences):
@@ -67,16 +45,8 @@ class SequenceRule(_OnSequences):
     def _row(self, outcomes: Labels) -> Row:
         return self._values(outcomes, self._t, "one probability for each category")
 
-    def _sequence_process(self) -> Process:
-        return on_categories(HistoryRuleProcess(self._row), self._listable_categories())
-
-    def _draw_sequences(self, n: int, size: int, rng: Generator) -> Any:
-        from exchangeable.sampling import walk
-        from exchangeable.sampling.from_values import checked_row
-
-        require("Sampling step by step", "Use a named family", steps=n * size * (30 + n // 100))
-        start: Labels = ()
-        return walk(start, lambda x: checked_row(self._row(x)), lambda x, y: (*x, y), n, size, rng)
+    def _process(self) -> Process:
+        return HistoryRuleProcess(self._row)
 
 
 class SequenceLaw(_OnSequences):
@@ -84,6 +54,5 @@ class SequenceLaw(_OnSequences):
 
     _constructor = "SequenceLaw"
 
-    def _sequence_process(self) -> Process:
-        process = LawProcess(lambda outcomes: self._value(self._evaluate(outcomes), outcomes))
-        return on_categories(process, self._listable_categories())
+    def _process(self) -> Process:
+        return LawProcess(lambda outcomes: self._value(self._evaluate(outcomes), outcomes))

@@ -6,6 +6,7 @@ from typing import Any
 import sympy
 from sympy import Expr
 
+from exchangeable.models.base.definition import Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.derived.linear import OverSymbol
 from exchangeable.numbers.expressions import from_sympy
@@ -67,6 +68,10 @@ class Integrated(OverSymbol):
                     f"the density must be finite and not negative, and {brief(self.density)} is "
                     f"{brief(here.evalf(3))} at {self.symbol} = {point.evalf(3)}"
                 )
+
+    def _define(self) -> Definition:
+        bound = [(self.symbol, *self.interval)]
+        return self._combined(Construction("prior", self._parts, bound=bound))
 
     def _combine(self, values: Sequence[Value]) -> Value:
         return self._prior.expect(values[0])

@@ -10,10 +10,11 @@ from sympy import Expr
 
 from exchangeable.closed_forms.rational_rule import COUNTS, for_users, never_vanishes
 from exchangeable.histories.walk import Walk
+from exchangeable.models.base.definition import Construction, Definition
 from exchangeable.models.base.model import Model, require_model
-from exchangeable.models.base.symmetric import Symmetrized
 from exchangeable.models.custom.rule import Rule
 from exchangeable.models.derived.linear import OverSymbol
+from exchangeable.models.derived.symmetrized import Symmetrized
 from exchangeable.numbers.asymptotics import (
     NoLimit,
     leading_coefficients,
@@ -39,7 +40,7 @@ def limit(model: Model, symbol: Any, point: Any) -> Model:
     simplest = limit_model.simplest()
     if simplest is limit_model:
         # Most limits that do not exist fail at once, and are best reported here.
-        walk = Walk(limit_model._process())
+        walk = Walk(limit_model.definition.process())
         for _ in range(_SIZES_TRIED_AT_ONCE):
             walk.advance()
             for node in walk.nodes:
@@ -84,6 +85,10 @@ class Limit(OverSymbol):
         positive = self.symbol.is_nonnegative
         return [side for side in sides if not (positive and near[side].is_negative)] or sides
 
+    def _define(self) -> Definition:
+        bound = [(self.symbol, self.point, self.point)]
+        return self._combined(Construction("limit", self._parts, bound=bound))
+
     def _combine(self, values: Sequence[Value]) -> Value:
         if counts := free_symbols(values[0]) - self.model.free_symbols:
             raise ValueError(
@@ -115,16 +120,17 @@ class Limit(OverSymbol):
 
     def simplest(self) -> Model:
         """The same law as a plain rule, where its formulas hold at every state."""
-        rule = self.model._as_rule()
-        known = rule._identities if rule else None
+        known, categories = self.model.definition.rational_rule, self.definition.categories
         names = {str(symbol) for symbol in self.free_symbols}
-        if not known or names & {"n_j", "n", "k"} or (self._t is not None and not self._alike):
+        if not known or names & {"n_j", "n", "k"} or (categories and not categories.alike):
             return self
         old, new = self._formula(known.old), self._formula(known.new)
-        if old is None or new is None or (self._t is not None and self._open_ended):
+        if old is None or new is None or (categories and categories.open_ended):
             return self
         plain = _LimitRule(old, new, self)
-        return plain if self._t is None else Symmetrized(plain, to_sympy(self._t))
+        if categories is None:
+            return plain
+        return Symmetrized(plain, to_sympy(categories.t))._with(_labels=categories.labels)
 
     def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
         return super()._rebuilt(at).simplest()
@@ -148,5 +154,5 @@ class _LimitRule(Rule):
         return found.model if isinstance(found, Symmetrized) else found
 
     def __reduce__(self) -> tuple[Any, ...]:
-        restore, (family, arguments, digits) = super().__reduce__()
-        return restore, (family, (*arguments, self._origin), digits)
+        restore, (family, arguments, options) = super().__reduce__()
+        return restore, (family, (*arguments, self._origin), options)

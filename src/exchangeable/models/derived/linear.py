@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from functools import cached_property
+from functools import cache, partial
 from typing import Any
 
 import sympy
@@ -13,23 +13,24 @@ from sympy import Expr
 
 from exchangeable.closed_forms.integer_laws import Ask, blended
 from exchangeable.distribution.lazy_law import LazyLaw
-from exchangeable.histories.process import CombinedProcess, Labels, Process
-from exchangeable.histories.sums import refuse_negative
+from exchangeable.histories.process import CombinedProcess, Process, Row
+from exchangeable.histories.sums import ImpossibleData, refuse_negative
+from exchangeable.models.base.definition import Categories, Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.base.parameters import replaced
+from exchangeable.models.base.statistics import SpeciesSeen, Statistic
 from exchangeable.numbers.expressions import free_symbols
-from exchangeable.numbers.precision import exactly
-from exchangeable.numbers.special import Count, nonzero
-from exchangeable.numbers.values import ONE, ZERO, Value
-from exchangeable.partitions.counting import Shape
-from exchangeable.partitions.seen import Seen, by_category
+from exchangeable.numbers.precision import current_precision, exactly
+from exchangeable.numbers.printing import brief
+from exchangeable.numbers.special import nonzero
+from exchangeable.numbers.values import ZERO, Value
+from exchangeable.partitions.seen import Seen
 
 
 class Derived(Model):
     """A mixture, an integral or a limit. Conditional probabilities follow by Bayes's rule."""
 
     _parts: Sequence[Model]
-    _weights: Sequence[Value] | None = None
     _symbolic_parts = False
     """Whether `_combine` works on a symbol of the parts, so that they must answer exactly."""
 
@@ -37,56 +38,61 @@ class Derived(Model):
     def _combine(self, values: Sequence[Value]) -> Value:
         """This model's probability of an event, from each part's."""
 
-    def _share_categories(self) -> None:
-        if len({(part._t, part._open_ended) for part in self._parts}) == 1:
-            self._t, self._open_ended = self._parts[0]._t, self._parts[0]._open_ended
+    def _combined(self, construction: Construction | None) -> Definition:
+        """The definition that follows from the parts'."""
+        parts = [part.definition for part in self._parts]
+        weights = construction.weights if construction and construction.kind == "mixture" else None
+        categories = self._shared_categories([part.categories for part in parts])
 
-    @property
-    def _alike(self) -> bool:
-        return all(part._alike for part in self._parts)
+        def process(names: bool) -> Process:
+            return CombinedProcess([x.process(names=names) for x in parts], self._combine, weights)
 
-    @cached_property
-    def _exchangeable(self) -> bool:
-        return all(part._exchangeable for part in self._parts)
+        def formula(seen: Seen) -> Value:
+            return self._combine(self._each(lambda x: x.with_names(x.formula, seen), parts))
 
-    def _process(self) -> Process:
-        return CombinedProcess(
-            [part._process() for part in self._parts], self._combine, self._weights
+        return Definition(
+            partial(process, False),
+            partial(process, True),
+            categories,
+            formula if all(part.formula for part in parts) else None,
+            construction=construction,
+            exchangeable=all(part.exchangeable for part in parts),
+            from_user=any(part.from_user for part in parts),
         )
 
-    def _sequence_process(self) -> Process:
-        processes = [part._sequence_process() for part in self._parts]
-        return CombinedProcess(processes, self._combine, self._weights)
+    def _shared_categories(self, each: Sequence[Categories | None]) -> Categories | None:
+        named = [x for x in each if x is not None]
+        if len(named) < len(each) or len({(x.t, x.open_ended) for x in named}) > 1:
+            return None
+        if len(labels := {x.labels for x in named if x.labels}) > 1:
+            raise ValueError(
+                "the components must label their categories alike, and in one order, got "
+                + " and ".join(sorted(brief(list(x)) for x in labels))
+            )
+        return named[0]._replace(
+            alike=all(x.alike for x in named),
+            labels=next(iter(labels), None),
+            predicted=max(x.predicted for x in named),
+        )
 
     def _each(self, ask: Callable[[Any], Any], subjects: Sequence[Any] | None = None) -> list[Any]:
         with exactly() if self._symbolic_parts else nullcontext():
             return [ask(subject) for subject in subjects or self._parts]
 
-    def _closed_form(self, shape: Shape) -> Value | None:
-        forms = self._each(lambda part: part._closed_form(shape))
-        return None if any(form is None for form in forms) else self._combine(forms)
-
-    def _eppf(self, shape: Shape) -> Value:
-        if not self._exchangeable:
-            return super()._eppf(shape)
-        return self._combine(self._each(lambda part: part._eppf(shape)))
-
-    def _evidence(self, seen: Seen) -> Value:
-        if not self._exchangeable:
-            return super()._evidence(seen)
-        return self._combine(self._each(lambda part: part._evidence(seen)))
-
-    def _summed_probability(self, seen: Seen) -> Value:
-        return self._combine(self._each(lambda part: part._summed_probability(seen)))
+    def _probability(self, seen: Seen, summed: bool = False) -> Value:
+        # Parts that depend on the order can still have a mixture that does not.
+        if not (self.definition.exchangeable or summed or seen.history is not None):
+            return super()._probability(seen)
+        return self._combine(self._each(lambda part: part._evidence(seen, summed)))
 
     def _given(
         self, seen: Seen, ask: Callable[[Any], Sequence[Value]], subjects: Sequence[Any]
     ) -> list[Value]:
         """Combine answers that are conditional on the data, which `ask` gets from each subject."""
-        evidence = self._each(lambda part: part._evidence(seen) if seen.k else ONE)
+        evidence = self._each(lambda part: part._evidence(seen))
         whole = self._combine(evidence)
         if not nonzero(whole):
-            raise self._impossible(seen)
+            raise ImpossibleData(seen)
         joint = self._each(
             lambda pair: [pair[0] * x for x in ask(pair[1])] if nonzero(pair[0]) else [],
             list(zip(evidence, subjects, strict=True)),
@@ -96,12 +102,16 @@ class Derived(Model):
             for place in range(max(map(len, joint)))
         ]
 
-    def _predict(self, seen: Seen) -> Sequence[Value]:
-        if not self._exchangeable:
+    def _predict(self, seen: Seen) -> Row:
+        if not self.definition.exchangeable:
             return super()._predict(seen)
-        return self._given(seen, lambda part: part._predict(seen), self._parts)
+        return self._given(seen, lambda part: part._next(seen), self._parts)
 
-    def _blend(self, laws: Sequence[LazyLaw[int]], seen: Seen) -> LazyLaw[int]:
+    def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
+        seen = statistic.given
+        if seen.k and not (self.definition.exchangeable or seen.only_totals):
+            return super()._law_of(statistic)
+        laws = [part._statistic(statistic) for part in self._parts]
         bounds = [law.bounds for law in laws if law.bounds]
         least, ends = min(low for low, _ in bounds), [high for _, high in bounds]
         greatest = max(ends, key=lambda end: end if isinstance(end, int) else float("inf"))
@@ -112,26 +122,31 @@ class Derived(Model):
 
         return blended(least, greatest, average)
 
-    def _new_species(self, m: Count, seen: Seen) -> LazyLaw[int]:
-        if seen.k and not self._exchangeable:
-            return super()._new_species(m, seen)
-        return self._blend([part._new_species(m, seen) for part in self._parts], seen)
 
-    def _species_seen(self, r: int, n: Count) -> LazyLaw[int]:
-        return self._blend([part._species_seen(r, n) for part in self._parts], Seen())
+class Posterior(Derived):
+    """A derived model after data: its parts after them, each weighted by their probability."""
 
-    def _largest_block(self, n: Count) -> LazyLaw[int]:
-        return self._blend([part._largest_block(n) for part in self._parts], Seen())
+    def __init__(self, prior: Derived, seen: Seen, condition: Callable[[Model], Model]) -> None:
+        self._prior, self._seen, self._symbolic_parts = prior, seen, prior._symbolic_parts
+        self._places = [
+            place
+            for place, part in enumerate(prior._parts)
+            if not seen.k or part._possible(part.definition.as_read(seen))
+        ]
+        self._parts = [condition(prior._parts[place]) for place in self._places]
+        self._at_precision = cache(self._evidences)
 
-    def _draw_sequences(self, n: int, size: int, rng: Any) -> Any:
-        if not self._exchangeable or self._open_ended:
-            return super()._draw_sequences(n, size, rng)
-        from exchangeable.sampling.from_values import by_rule
+    def _evidences(self, _precision: int) -> tuple[list[Value], Value]:
+        each = self._prior._each(lambda part: part._evidence(self._seen))
+        return each, self._prior._combine(each)
 
-        def row(counts: Labels) -> Sequence[Value]:
-            return self._predict(by_category(counts))[:-1]
+    def _define(self) -> Definition:
+        return self._combined(None)
 
-        return by_rule(row, n, size, rng, (0,) * self._listable_categories())
+    def _combine(self, values: Sequence[Value]) -> Value:
+        each, whole = self._at_precision(current_precision())
+        found = dict(zip(self._places, values, strict=True))
+        return self._prior._combine([x * found.get(i, ZERO) for i, x in enumerate(each)]) / whole
 
 
 class OverSymbol(Derived):
@@ -145,17 +160,20 @@ class OverSymbol(Derived):
         self._keep("model", model)
         self._keep("symbol", model._symbol(symbol))
         self._parts = [model]
-        if model._t is None or self.symbol not in free_symbols(model._t):
-            self._share_categories()
+
+    def _shared_categories(self, each: Sequence[Categories | None]) -> Categories | None:
+        [found] = each
+        return None if found is None or self.symbol in free_symbols(found.t) else found
 
     @property
     def free_symbols(self) -> frozenset[Expr]:
         return self._free_symbols - {self.symbol}
 
-    def _species_seen(self, r: int, n: Count) -> LazyLaw[int]:
-        if not isinstance(n, int):  # The parts' formulas are 0 below n = r only by a factor.
+    def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
+        # The parts' formulas are 0 below n = r only by a factor.
+        if isinstance(statistic, SpeciesSeen) and not isinstance(statistic.n, int):
             raise ValueError("after a limit or an integral, species_seen needs n to be a number")
-        return super()._species_seen(r, n)
+        return super()._law_of(statistic)
 
     def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
         return type(self)(*replaced(self._arguments, around(self.symbol, at)))

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Expr
 
+from exchangeable.models.base.definition import Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.derived.linear import Derived
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_expression, to_value
 from exchangeable.numbers.printing import brief, latex, text
+from exchangeable.numbers.real import answers
 from exchangeable.numbers.values import ONE, ZERO, Value, equal, total
+from exchangeable.partitions.seen import Seen
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -23,7 +26,6 @@ class Mixture(Derived):
     """``Mixture([(weight, model), ...])``: one model is chosen, and makes every observation."""
 
     components: tuple[tuple[Expr, Model], ...]
-    _weights: Sequence[Value]
 
     def __init__(self, components: Iterable[tuple[Any, Model]]) -> None:
         listed = list(components) if isinstance(components, Iterable) else [components]
@@ -40,26 +42,40 @@ class Mixture(Derived):
         if not equal(total(weights), ONE):
             found = brief(to_sympy(total(weights)))
             raise ValueError(f"Mixture needs weights that sum to 1, and the sum is {found}")
-        self._parts = [part for _, part in kept]
-        self._share_categories()
-        self._parts = [part for part, w in zip(self._parts, weights, strict=True) if w != ZERO]
-        self._weights = [weight for weight in weights if weight != ZERO]
+        self._places = [place for place, weight in enumerate(weights) if weight != ZERO]
+        self._parts = [kept[place][1] for place in self._places]
+        self._weights = [weights[place] for place in self._places]
+        _ = self.definition  # It refuses labels that disagree.
+
+    def _define(self) -> Definition:
+        return self._combined(Construction("mixture", self._parts, self._weights))
 
     def _combine(self, values: Sequence[Value]) -> Value:
         return total([weight * x for weight, x in zip(self._weights, values, strict=True)])
 
-    def _draw(self, n: int, size: int, rng: Generator) -> Any:
-        return self._draw_by([part._draw for part in self._parts], n, size, rng)
+    @property
+    def weights(self) -> tuple[Any, ...]:
+        """The probabilities of the components. After `given`, they are posterior.
 
-    def _draw_sequences(self, n: int, size: int, rng: Generator) -> Any:
-        return self._draw_by([part._draw_sequences for part in self._parts], n, size, rng)
+        Examples:
+            >>> always = ex.Mixture([("1/2", ex.Multinomial([1, 0])), ("1/2", ex.Laplace(2))])
+            >>> always.given([n, 0]).weights[0]
+            (n + 1)/(n + 2)
+        """
+        return tuple(answers(lambda: self._posterior_weights(Seen()), self._digits))
 
-    def _draw_by(self, draws: Sequence[Any], n: int, size: int, rng: Generator) -> Any:
+    def _posterior_weights(self, seen: Seen) -> list[Value]:
+        joint = [
+            w * part._evidence(seen) for w, part in zip(self._weights, self._parts, strict=True)
+        ]
+        found, whole = dict(zip(self._places, joint, strict=True)), total(joint)
+        return [found.get(place, ZERO) / whole for place in range(len(self.components))]
+
+    def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
         from exchangeable.sampling.from_values import from_mixture
 
-        return from_mixture(
-            self._weights, [partial(draw, n, rng=rng) for draw in draws], n, size, rng
-        )
+        draws = [partial(part._drawn, n, rng=rng, names=names) for part in self._parts]
+        return from_mixture(self._weights, draws, n, size, rng)
 
     def _call(self) -> str:
         pairs = ", ".join(f"({text(weight)}, {part!r})" for weight, part in self.components)

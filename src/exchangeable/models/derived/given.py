@@ -1,0 +1,319 @@
+"""A model conditioned on data: the law of the further observations."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from sympy import Expr
+
+from exchangeable.closed_forms.further import FurtherEppf
+from exchangeable.closed_forms.rational_rule import reduced
+from exchangeable.closed_forms.urn import Urn
+from exchangeable.distribution.lazy_law import LazyLaw
+from exchangeable.histories import sums
+from exchangeable.histories.process import (
+    Dependence,
+    HistoryRuleProcess,
+    Labels,
+    Process,
+    Row,
+    RuleProcess,
+)
+from exchangeable.models.base import data
+from exchangeable.models.base.definition import Categories, Construction, Definition
+from exchangeable.models.base.model import Model
+from exchangeable.models.base.prediction import Prediction
+from exchangeable.models.base.statistics import CategoryCount, NewSpecies, Statistic
+from exchangeable.models.base.urn_model import UrnModel
+from exchangeable.models.derived.linear import Derived, Posterior
+from exchangeable.models.derived.mixture import Mixture
+from exchangeable.numbers.budget import require
+from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.inputs import to_count
+from exchangeable.numbers.printing import brief, latex, text
+from exchangeable.numbers.real import answers
+from exchangeable.numbers.signs import negative
+from exchangeable.numbers.special import Count, whole
+from exchangeable.numbers.values import ZERO, Value, total
+from exchangeable.partitions.abundances import from_pairs, series_labels
+from exchangeable.partitions.seen import Seen, by_category
+from exchangeable.partitions.set_partition import SetPartition
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+_MOST_PREDICTED = 1000
+
+
+def condition(model: Model, counts: Any, n: Any, k: Any) -> Model:
+    """`Model.given`. The data are put in a form that can be compared, hashed and pickled."""
+    if (counts is None) == (n is None) or (n is None) != (k is None):
+        raise TypeError("given needs either counts, or both n= and k=")
+    if hasattr(counts, "earlier"):  # A `Fit` keeps what it was given.
+        if counts.earlier:
+            raise ValueError("this fit is of a later sample alone: give all the counts themselves")
+        n, k, counts = counts.n, counts.k, counts.data
+    if counts is None:
+        return Given(model, "totals", (to_sympy(to_count(n, "n")), to_sympy(to_count(k, "k"))))
+    seen, keys, listed = data.read_data(model.definition, counts, or_zero=True)
+    if data.without_names(counts):
+        nameless = counts if isinstance(counts, SetPartition) else from_pairs(tuple(seen.shape))  # type: ignore[arg-type]
+        return Given(model, "nameless", nameless)
+    labels = data.new_labels(model.definition, keys or series_labels(counts), listed, keys is None)
+    if isinstance(model, Given) and seen.named and not isinstance(model.counts, SetPartition):
+        labels, options = model.labels if labels is None else labels, model._options
+        return _by_position(model.model, model._merged(seen), labels)._with(**options)
+    return _by_position(model, seen, labels)
+
+
+def _by_position(model: Model, seen: Seen, labels: tuple[Hashable, ...] | None) -> Given:
+    placed = seen.by_category
+    length = max(placed, default=-1) + 1
+    require("Listing these categories", "Number them from 0", memory=200 * length)
+    counts = tuple(to_sympy(placed.get(j, 0)) for j in range(length))
+    return Given(model, "listed", counts, labels)
+
+
+class Given(Model):
+    """Predictions and new species are the earlier model's, from all the data together.
+
+    Any other question is put to `_further`, where the further observations have a simpler law.
+    """
+
+    model: Model
+    form: str
+    counts: Any
+    labels: tuple[Hashable, ...] | None
+
+    def __init__(self, model: Model, form: str, counts: Any, labels: Any = None) -> None:
+        for name, kept in {
+            "model": model,
+            "form": form,
+            "counts": counts,
+            "labels": labels,
+        }.items():
+            self._keep(name, kept)
+        if form == "totals":
+            self._seen = _totals(*counts)
+        elif form == "nameless":
+            self._seen = data.read_sizes(counts)
+        else:
+            self._seen = _listed(model.definition.categories, counts)
+        model._require_possible(self._seen)
+
+    @cached_property
+    def _categories(self) -> Categories:
+        seen, found = self._seen, self.model.definition.categories
+        if found is None or not seen.named:
+            found = Categories(seen.k, alike=False, open_ended=True)
+        t = max(found.t, len(seen.counts)) if isinstance(found.t, int) else found.t
+        predicted = t if isinstance(t, int) and t <= _MOST_PREDICTED else len(seen.counts)
+        alike = found.alike and not seen.k
+        return Categories(t, alike, found.open_ended, self.labels or found.labels, predicted)
+
+    @cached_property
+    def _further(self) -> Model | None:
+        model, seen = self.model, self._seen
+        if urn := _urn_after(model.definition, seen):
+            return _Urn(urn, self._categories.t)
+        if isinstance(model, Derived) and model.definition.exchangeable:
+            return Posterior(model, seen, lambda part: Given(part, self.form, self.counts))
+        return None
+
+    def _define(self) -> Definition:
+        inner, construction = self.model.definition, Construction("given", [self.model])
+        if self._seen.only_totals:
+            return Definition(self._process, construction=construction)
+        if self._further:
+            further = self._further.definition
+            return replace(further, categories=self._categories, construction=construction)
+        return Definition(
+            sequences=self._process,
+            categories=self._categories,
+            formula=self._probability if inner.exchangeable else None,
+            construction=construction,
+            exchangeable=inner.exchangeable,
+            from_user=inner.from_user,
+        )
+
+    def _process(self) -> Process:
+        """The further sequence, by the earlier model's predictions."""
+        t = self._categories.listed
+
+        def row(further: Seen) -> Row:
+            found = self._predict(further)
+            return found if self._categories.open_ended else found[:-1]
+
+        def after(outcomes: Labels) -> Row:
+            further = by_category([outcomes.count(j) for j in range(max(t - 1, *outcomes, -1) + 1)])
+            further.history = outcomes
+            return row(further)
+
+        if self._seen.history is not None and not self.model.definition.exchangeable:
+            return HistoryRuleProcess(after)
+        return RuleProcess(lambda sizes: row(by_category(sizes)), Dependence.ORDERED)
+
+    def _merged(self, further: Seen) -> Seen:
+        """The data and further named counts, as the earlier model reads them."""
+        seen, counts = self._seen, self._together(further)
+        if seen.named:
+            return Seen(counts.values(), tuple(counts))
+        merged = Seen((count for count in counts.values() if count != 0), in_order=seen.in_order)
+        if seen.history is not None and (further.history is not None or not further.k):
+            merged.history = (*seen.history, *(further.history or ()))
+        return merged
+
+    def _together(self, further: Seen) -> dict[int, Count]:
+        counts = self._seen.by_category
+        for j, count in further.by_category.items():
+            counts[j] = whole(counts.get(j, 0) + count)
+        return dict(sorted(counts.items()))
+
+    @cached_property
+    def _further_eppf(self) -> FurtherEppf | None:
+        weights = self.model.definition.gibbs_weights
+        return FurtherEppf(weights, self._seen) if weights and not self._seen.named else None
+
+    def _probability(self, seen: Seen, summed: bool = False) -> Value:
+        if self._further:
+            return self._further._probability(seen, summed)
+        model = self.model
+        if model.definition.exchangeable and seen.named:
+            return model._evidence(self._merged(seen)) / model._evidence(self._seen)
+        if model.definition.exchangeable and self._further_eppf:
+            return self._further_eppf(seen.shape)
+        if model.definition.exchangeable:  # Any one history will do.
+            sizes = enumerate(seen.whole_counts())
+            seen = Seen.of_history(tuple(j for j, size in sizes for _ in range(size)))
+        return sums.probability(self.definition.process(names=seen.named), seen, summed)
+
+    def _possible(self, seen: Seen) -> bool:
+        if not seen.named:
+            return super()._possible(seen)
+        return self.model._possible(self.model.definition.as_read(self._merged(seen)))
+
+    def _predict(self, seen: Seen) -> Row:
+        if not seen.named:
+            return super()._predict(seen)
+        merged, together = self._merged(seen), self._together(seen)
+        *old, new = self.model._next(merged)
+        listed = [j for j, count in together.items() if merged.named or count != 0]
+        chances = dict(zip(listed, old, strict=True))
+        row = [chances.pop(j, ZERO) for j in seen.by_category]
+        return [*row, total([new, *chances.values()])]
+
+    def predict(self, counts: Any = ()) -> Prediction:
+        _ = self._seen.counts  # With n and k alone, even the first prediction is refused.
+        return super().predict(counts)
+
+    def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
+        if isinstance(statistic, NewSpecies):
+            further = statistic.seen
+            if further.k and not further.named:
+                raise ValueError(
+                    "these counts do not say which of their species are in the earlier data: "
+                    "give a list by category, or a mapping"
+                )
+            seen = self._merged(further) if further.k else self._seen
+            return self.model._statistic(NewSpecies(statistic.n, seen))
+        _ = self._seen.counts
+        if self._further:
+            return self._further._law_of(statistic)
+        family = self.model.definition.two_parameter
+        if family and isinstance(statistic, CategoryCount) and not self._seen.named:
+            urn = family_urn(family, self._seen)
+            return _Urn(urn, self._seen.k)._law_of(statistic)
+        return super()._law_of(statistic)
+
+    def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
+        if isinstance(self._further, _Urn):
+            return self._further._draw(n, size, rng, names)
+        if not names and self.definition.exchangeable:
+            from exchangeable.sampling import forget_names
+
+            return forget_names(super()._draw(n, size, rng, True))
+        return super()._draw(n, size, rng, names)
+
+    def _chance(self, j: int, seen: Seen) -> Any:
+        return self.model._chance(j, self._merged(seen))
+
+    def _posterior(self, symbol: Any, seen: Seen) -> Any:
+        return self.model._posterior(symbol, self._merged(seen) if seen.k else self._seen)
+
+    @property
+    def weights(self) -> tuple[Any, ...]:
+        """The posterior probabilities of a mixture's components."""
+        model = self.model
+        if not isinstance(model, Mixture):
+            raise AttributeError(f"only a mixture has weights, and {brief(model)} is not one")
+        return tuple(answers(lambda: model._posterior_weights(self._seen), self._digits))
+
+    def _call(self) -> str:
+        if self.form == "totals":
+            shown = "n={}, k={}".format(*map(text, self.counts))
+        elif self.labels:
+            pairs = zip(self.labels, self.counts, strict=False)
+            shown = "{" + ", ".join(f"{label!r}: {text(count)}" for label, count in pairs) + "}"
+        else:
+            shown = text(list(self.counts)) if self.form == "listed" else repr(self.counts)
+        return f"{self.model!r}.given({shown})"
+
+    def _latex_name(self) -> str:
+        if self.form == "nameless":
+            shown = latex(self.counts)
+        elif self.form == "totals":
+            shown = "n = {}, k = {}".format(*map(latex, self.counts))
+        else:
+            shown = ", ".join([*map(latex, self.counts[:8]), *[r"\ldots"] * (len(self.counts) > 8)])
+        return rf"\left({self.model._latex_name()} \mid {shown}\right)"
+
+
+class _Urn(UrnModel):
+    def __init__(self, urn: Urn, t: Count) -> None:
+        self._urn, self._t = urn, t
+
+    @property
+    def free_symbols(self) -> frozenset[Expr]:
+        return self._urn.free_symbols
+
+
+def _totals(n: Expr, k: Expr) -> Seen:
+    size, species = to_count(n, "n"), to_count(k, "k")
+    if negative(size - species) or (species == 0 and size != 0):
+        raise ValueError(f"given needs 1 <= k <= n, got n = {brief(n)} and k = {brief(k)}")
+    return Seen.of_totals(size, species) if species != 0 else Seen()  # type: ignore[arg-type]
+
+
+def _listed(categories: Categories | None, counts: Sequence[Expr]) -> Seen:
+    listed = [to_count(count, "a count", or_zero=categories is not None) for count in counts]
+    if categories is None:
+        return Seen((count for count in listed if count != 0), in_order=True)
+    t = categories.t if categories.open_ended and isinstance(categories.t, int) else len(listed)
+    return by_category([*listed[:t], *(count for count in listed[t:] if count != 0)])
+
+
+def _urn_after(definition: Definition, seen: Seen) -> Urn | None:
+    """The urn that is left, where the model is one and the colours drawn are known."""
+    if seen.named and definition.urn:
+        return definition.urn.after(seen)
+    family, categories = definition.two_parameter, definition.categories
+    if family is None:
+        return None
+    if categories and seen.named and categories.t == family_size(family):
+        return (
+            Urn([(-family.sigma, categories.t)], ZERO, family.step).after(seen) if seen.k else None
+        )
+    return family_urn(family, seen) if family.sigma == ZERO and not seen.named and seen.k else None
+
+
+def family_size(family: Any) -> Any:
+    return None if family.sigma == ZERO else whole(reduced(-family.theta / family.sigma))
+
+
+def family_urn(family: Any, seen: Seen) -> Urn:
+    """The weights of the species seen, and of all others together."""
+    listed = [(family.step * count - family.sigma, 1) for count in seen.counts]
+    return Urn(listed, family.theta + seen.k * family.sigma, family.step)
