@@ -214,7 +214,10 @@ def test_no_format_shows_an_uncertain_digit():
 def test_a_late_negative_probability_is_reported_at_its_value():
     rule = ex.Rule.proportional(old=n_j + 1, new=F(61, 2) - k)
     example = ex.prove(rule).normalized.counterexample
-    assert example.values == (rule.eppf(example.partitions[0]),) and example.values[0] < 0
+    new = [(F(61, 2) - j) / (j + F(61, 2)) for j in range(1, 32)]
+    assert example.values == (sympy.prod(new),) and example.values[0] < 0
+    with pytest.raises(ValueError, match="negative"):
+        rule.eppf(example.partitions[0])
 
 
 def test_values_that_are_no_probabilities():

@@ -186,7 +186,7 @@ BAD_INPUT = [
     (lambda: ex.PitmanYor("5/2", -1), "whole number t"),
     (lambda: ex.Gnedin(1), "gamma < 1"),
     (lambda: ex.DeMorgan(-1), "negative"),
-    (lambda: ex.Dirichlet([1, 0]), "alpha > 0"),
+    (lambda: ex.Dirichlet([0, 0]), "alpha > 0"),
     (lambda: ex.Multinomial([0.5, 0.4]), "sum to 1"),
     (lambda: ex.Paintbox([0.5, 0.6]), "at most 1"),
     (lambda: ex.Mixture([(0.5, ex.Ewens(1))]), "sum to 1"),

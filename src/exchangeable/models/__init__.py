@@ -6,4 +6,4 @@ from exchangeable.models.derived.integrated import Integrated
 from exchangeable.models.derived.symmetrized import symmetrize
 
 # Derived models subclass `Model`, so it cannot import them.
-Model._derived.update(given=condition, integrate=Integrated, symmetrized=symmetrize)
+Model._derivations.update(given=condition, integrate=Integrated, symmetrized=symmetrize)

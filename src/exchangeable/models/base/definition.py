@@ -10,7 +10,14 @@ from typing import Any, Literal, NamedTuple
 from sympy import Expr
 
 from exchangeable.closed_forms.gibbs_weights import GibbsWeights
-from exchangeable.closed_forms.rational_rule import RationalRule
+from exchangeable.closed_forms.rational_rule import (
+    N_J,
+    K,
+    N,
+    RationalRule,
+    never_vanishes,
+    numerator_factors,
+)
 from exchangeable.closed_forms.two_parameter import TwoParameter, recognise
 from exchangeable.closed_forms.urn import Urn
 from exchangeable.histories.process import (
@@ -22,7 +29,7 @@ from exchangeable.histories.process import (
 )
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.special import Count, falling
-from exchangeable.numbers.values import ONE, ZERO, Value
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value
 from exchangeable.partitions.seen import Seen, by_category
 
 
@@ -77,8 +84,8 @@ class Definition:
     """Whether questions take the model for exchangeable. No verdict may rely on this."""
     from_user: bool = False
     """Whether the formulas are a user's, so that answers must be checked to be probabilities."""
-    cancels_nothing: bool = True
-    """Whether the rule as written has no 0/0 that `rational_rule` would hide."""
+    divisors: Callable[[Value, Value, Value], Sequence[Value]] = lambda n_j, n, k: ()
+    """What a user's rule divides by as it is written: `old`, or for n_j = 0 `new`."""
     digits: int | None = None
     """How many digits the answers have, or None if they are exact."""
 
@@ -86,6 +93,17 @@ class Definition:
     def rational_rule(self) -> RationalRule | None:
         """The law on partitions as rational functions of n_j, n and k, if it is one."""
         return self.rule()
+
+    @cached_property
+    def cancels_nothing(self) -> bool:
+        """Whether the rule as written has no 0/0 that `rational_rule` would hide."""
+        rule = self.rational_rule
+        for n_j, value in ((N_J, rule.old), (ZERO, rule.new)) if rule else ():
+            written = {f for x in self.divisors(n_j, N, K) for f in numerator_factors(x)}
+            powers = value.powers if isinstance(value, Ratio) else {}
+            if not all(powers.get(f, 0) < 0 or never_vanishes(f) for f in written):
+                return False
+        return True
 
     @cached_property
     def two_parameter(self) -> TwoParameter | None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from sympy import Expr
 
+from exchangeable.closed_forms import chances
 from exchangeable.closed_forms.integer_laws import without
 from exchangeable.closed_forms.rational_rule import COUNTS, for_users
 from exchangeable.distribution.finite import Distribution
@@ -33,7 +34,7 @@ from exchangeable.models.base.statistics import (
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_count, to_integer
 from exchangeable.numbers.precision import working_precision
-from exchangeable.numbers.printing import brief, latex
+from exchangeable.numbers.printing import brief, latex_rule
 from exchangeable.numbers.real import answer, answers
 from exchangeable.numbers.special import Count, nonzero, whole
 from exchangeable.numbers.values import ONE, ZERO, Value
@@ -61,10 +62,10 @@ class Model(Parametrized, ABC):
         25/12
     """
 
-    _derived: ClassVar[dict[str, Callable[..., Model]]] = {}
+    _derivations: ClassVar[dict[str, Callable[..., Model]]] = {}
     """Constructors of models made from this one. They subclass it, so `models` supplies them."""
 
-    # A subclass writes `_define`. It may replace the five generic routes after it, for speed.
+    # A subclass writes `_define`. It may replace the generic routes after it, for speed.
 
     @abstractmethod
     def _define(self) -> Definition: ...
@@ -125,11 +126,18 @@ class Model(Parametrized, ABC):
 
         return from_values.by_rule(row, n, size, rng, process.first_sizes)
 
-    # Laws of limiting frequencies and of parameters have no generic route.
-
     def _chance(self, j: int, seen: Seen) -> Any:
         """The law of the limiting frequency of category j, or without names of species j."""
-        raise ValueError(f"the law of a limiting frequency is not known for {brief(self)}")
+        definition, categories = self.definition, self.definition.categories
+        if seen.named and definition.urn:
+            return chances.in_urn(definition.urn, j, seen)
+        if family := definition.two_parameter:
+            t = categories.t if categories and seen.named else None
+            return chances.in_two_parameter(family, j, seen, t)
+        raise ValueError(
+            f"the law of a limiting frequency is not known for {brief(self)}: "
+            "count(j, n) has the law of the frequency among n"
+        )
 
     def _posterior(self, symbol: Any, seen: Seen) -> Any:
         """The law of a symbol with a prior, given these data."""
@@ -176,8 +184,11 @@ class Model(Parametrized, ABC):
             return forget_names(self._draw(n, size, rng, True))
         return self._draw(n, size, rng, names)
 
+    def _can_produce(self, seen: Seen) -> bool:
+        return not seen.k or self._possible(self.definition.as_read(seen))
+
     def _require_possible(self, seen: Seen) -> None:
-        if seen.k and not self._possible(self.definition.as_read(seen)):
+        if not self._can_produce(seen):
             raise sums.ImpossibleData(seen)
 
     def _statistic(self, statistic: Statistic) -> LazyLaw[int]:
@@ -204,7 +215,7 @@ class Model(Parametrized, ABC):
     def _latex_formulas(self) -> str | None:
         if (rule := self.definition.rational_rule) is None:
             return None
-        old, new = (latex(for_users(x)) for x in (rule.old, rule.new))
+        old, new = (latex_rule(for_users(x)) for x in (rule.old, rule.new))
         return rf"P(\text{{species }} j) = {old},\quad P(\text{{new}}) = {new}"
 
     # What users ask.
@@ -468,7 +479,8 @@ class Model(Parametrized, ABC):
             >>> ex.Laplace(2).given([3, 1]).chance(0).mean()
             2/3
         """
-        return self._chance(data.read_category(self.definition, j, "chance"), by_category(()))
+        law = self._chance(data.read_category(self.definition, j, "chance"), by_category(()))
+        return law.described(f"chance of {j}", self._digits, (methodcaller("chance", j), (self,)))
 
     def parameter(self, symbol: Any) -> Any:
         """The law of a parameter that has a prior. After `given`, it is the posterior.
@@ -476,7 +488,10 @@ class Model(Parametrized, ABC):
         Args:
             symbol: A symbol that was integrated or summed over, or its name.
         """
-        return self._posterior(symbol, Seen())
+        law, name = self._posterior(symbol, Seen()), str(symbol)
+        if isinstance(law, LazyLaw):
+            return self._law(law, name, "parameter", symbol)
+        return law.described(name, self._digits, (methodcaller("parameter", symbol), (self,)))
 
     def posterior(
         self, likelihood: Callable[[SetPartition], Any], n: int
@@ -566,7 +581,7 @@ class Model(Parametrized, ABC):
             >>> ex.PitmanYor(1, "1/2").given(n=10, k=4).discovery()
             3/11
         """
-        return self._derived["given"](self, counts, n, k)
+        return self._derivations["given"](self, counts, n, k)
 
     def named(self, labels: Iterable[Hashable]) -> Self:
         """The same model, with labels for its categories in arguments and results.
@@ -591,7 +606,7 @@ class Model(Parametrized, ABC):
         """
         categories = self.definition.require_categories("symmetrized")
         unchanged = categories.alike or categories.open_ended
-        return self if unchanged else self._derived["symmetrized"](self)
+        return self if unchanged else self._derivations["symmetrized"](self)
 
     def integrate(self, symbol: Any, density: Any, interval: Any) -> Model:
         r"""The mixture under a prior density on a parameter, or a joint one on several.
@@ -608,7 +623,7 @@ class Model(Parametrized, ABC):
             >>> ex.Multinomial([p, 1 - p]).integrate(p, p * (1 - p), (0, 1)).predict([3, 1]).old
             (5/8, 3/8)
         """
-        return self._derived["integrate"](self, symbol, density, interval)
+        return self._derivations["integrate"](self, symbol, density, interval)
 
     def sum_over(self, symbol: Any, weight: Any, interval: Any) -> Model:
         r"""The mixture under a prior on a whole parameter.
@@ -620,7 +635,7 @@ class Model(Parametrized, ABC):
             weight: The prior weight w, which need not be normalized.
             interval: Its least and greatest values (a, b), where b may be `oo`.
         """
-        return self._derived["sum_over"](self, symbol, weight, interval)
+        return self._derivations["sum_over"](self, symbol, weight, interval)
 
 
 def _generator(seed: Any) -> Generator:

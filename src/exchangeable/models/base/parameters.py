@@ -89,13 +89,12 @@ class Parametrized:
     @cached_property
     def _digits(self) -> int | None:
         """How many digits the answers have, or None if they are exact."""
-        if self._asked_digits or self.free_symbols:
-            return self._asked_digits
         found = (
             enclosed_digits(leaf) if isinstance(leaf, Expr) else getattr(leaf, "_digits", None)
             for leaf in _leaves(self._arguments)
         )
-        return max(filter(None, found), default=None)
+        inherited = max(filter(None, found), default=None)
+        return self._asked_digits or (None if inherited and self.free_symbols else inherited)
 
     def numeric(self, digits: int = DEFAULT_DIGITS) -> Self:
         """The same model, answering in `Real` enclosures. They are quick at any size.
@@ -244,4 +243,4 @@ def _typeset(argument: Any) -> str:
         return rf"\left({', '.join(parts)}\right)"
     if isinstance(argument, Parametrized):
         return argument._latex_name()
-    return latex(argument) if isinstance(argument, Expr) else "f"
+    return latex(argument, inline=True) if isinstance(argument, Expr) else "f"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -33,7 +34,8 @@ from exchangeable.partitions.seen import Seen
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-_Run = tuple[Callable[[Value], Value], Count]
+_State = tuple[Count, Count, Count]
+_Run = tuple[Callable[[Value], _State], Count]
 
 
 class SuccessionRule(Model):
@@ -56,7 +58,7 @@ class SuccessionRule(Model):
         weights = GibbsWeights(*formulas) if all(formulas) else None  # type: ignore[arg-type]
         return Definition(
             lambda: RuleProcess(self._row, Dependence.SORTED),
-            formula=weights and (lambda seen: weights.eppf(seen.shape)),
+            formula=(lambda seen: weights.eppf(seen.shape)) if weights else None,
             rule=lambda: RationalRule(self._old, self._new),
             gibbs_weights=weights,
             exchangeable=weights is not None,
@@ -91,25 +93,31 @@ class SuccessionRule(Model):
     def _runs(self, seen: Seen) -> Iterator[_Run]:
         """One history, in which every species appears once and then each grows to its size.
 
-        A run is the probability of its i-th observation, and its length.
+        A run is the state (n_j, n, k) before its i-th observation, and its length.
         """
-        k, chance = seen.k, self._chance_of
+        k = seen.k
         require("This product", NUMERIC_ROUTE, steps=300 * (k - dict(seen.shape).get(1, 0)))
-        yield (lambda i: chance(0, i, i)), k - 1
+        yield (lambda i: (0, i, i)), k - 1
         n: Value = fmpq(k)
         for size, species in seen.shape:
             for _ in range(species if size != 1 else 0):
-                yield partial(lambda n, n_j: chance(n_j, n + n_j - 1, k), n), whole(size - 1)
+                yield partial(lambda n, n_j: (n_j, n + n_j - 1, k), n), whole(size - 1)
                 n += size - 1
+
+    def _chance_in(self, run: Callable[[Value], _State], i: Value) -> Value:
+        return self._chance_of(*run(i))
 
     def _runs_possible(self, seen: Seen) -> bool:
         """Whether that history is possible. A factor of it that is no probability is an error."""
-        rule = self.definition.rational_rule
-        regular = rule is not None and rule.finite and self.definition.cancels_nothing
+
+        def watched(run: Callable[[Value], _State], i: Value) -> list[Value]:
+            chance = self._chance_in(run, i)
+            return [chance, 1 - chance, *self.definition.divisors(*map(as_value, run(i)))]
+
         return all(
-            nonzero(sums.require_probability(chance(fmpq(i))))
-            for chance, length in self._runs(seen)
-            for i in telling_steps(chance, length, regular)
+            nonzero(sums.require_probability(self._chance_in(run, fmpq(i))))
+            for run, length in self._runs(seen)
+            for i in telling_steps(partial(watched, run), length)
         )
 
     def _probability(self, seen: Seen, summed: bool = False) -> Value:
@@ -117,7 +125,9 @@ class SuccessionRule(Model):
             return super()._probability(seen, summed)
         if not self._possible(seen):
             return ZERO
-        return product(product_over(*run) for run in self._runs(seen))
+        return product(
+            product_over(partial(self._chance_in, run), length) for run, length in self._runs(seen)
+        )
 
     def _possible(self, seen: Seen) -> bool:
         definition, rule = self.definition, self.definition.rational_rule
@@ -133,11 +143,10 @@ class SuccessionRule(Model):
 
     def _stops_before(self, seen: Seen) -> bool:
         """Whether at some smaller k no new species can appear, whatever n is."""
-        if self.definition.rational_rule is None:
-            return False
-        first, length = next(self._runs(seen))
-        stop = next((k for k in range(1, definite(length) + 1) if first(fmpq(k)) == ZERO), None)
-        return stop is not None and self._new(N, fmpq(stop)) == ZERO
+        stop = next((k for k in range(1, seen.k) if self._chance_of(0, k, k) == ZERO), None)
+        with suppress(ZeroDivisionError, ValueError, TypeError):
+            return stop is not None and self._new(N, fmpq(stop)) == ZERO
+        return False
 
     def _predict(self, seen: Seen) -> Row:
         self._require_possible(seen)

@@ -79,8 +79,13 @@ class UrnModel(Model):
         if isinstance(statistic, Species) and (family := self.definition.two_parameter):
             return family.new_species(statistic.n, statistic.given)
         law, n = statistic.by_closed_form(UrnStatistics(self._urn)), statistic.n
-        small = isinstance(statistic, SpeciesSeen) and isinstance(n, int) and n <= 40
-        if law and small and urn_laws.subset_estimate(self._urn.kinds, n // statistic.r) > 10**4:
+        few = isinstance(statistic, SpeciesSeen) and isinstance(n, int) and n <= 40 and statistic.r
+        if (
+            law
+            and isinstance(few, int)
+            and few
+            and urn_laws.subset_estimate(self._urn.kinds, definite(n) // few) > 10**4
+        ):
             # With very many colours there are fewer partition vectors than subsets.
             return replace(statistic.by_definition(self), moment=law.moment)
         return law or super()._law_of(statistic)

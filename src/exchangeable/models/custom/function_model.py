@@ -76,7 +76,8 @@ class FunctionModel(Model):
     @cached_property
     def _probed(self) -> None:
         """A function's symbols show only in its results, so it is tried on small histories."""
-        process = self.definition.process(names=self.definition.partitions is None)
+        definition = self._define()
+        process = definition.process(names=definition.partitions is None)
         walk = Walk(process)
         for n in range(1, 13):
             if n > 2 and class_estimate(process, n) > _HISTORIES_PROBED:

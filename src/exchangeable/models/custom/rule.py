@@ -10,12 +10,9 @@ from flint import fmpq
 from sympy import Expr
 
 from exchangeable.closed_forms.rational_rule import (
-    N_J,
     K,
     N,
     RationalRule,
-    never_vanishes,
-    numerator_factors,
 )
 from exchangeable.histories.process import Dependence, Row, RuleProcess
 from exchangeable.kernel.obligations import written_denominators
@@ -29,7 +26,7 @@ from exchangeable.numbers.inputs import to_expression, to_value
 from exchangeable.numbers.polynomials import coefficients
 from exchangeable.numbers.printing import brief, latex, text
 from exchangeable.numbers.special import Count
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, as_value, total
+from exchangeable.numbers.values import ONE, ZERO, Value, as_value, total
 
 _COUNTS = {symbol.name: symbol for symbol in (symbols.n_j, symbols.n, symbols.k)}
 
@@ -115,14 +112,11 @@ class Rule(_Expressions, SuccessionRule):
 
     def _define(self) -> Definition:
         rule = self._rational_rule()
-        whole = rule is None or self._cancels_nothing(rule)
-        return replace(
-            super()._define(),
-            rule=lambda: rule,
-            exchangeable=rule is not None and whole and rule.sums_to_one and rule.order_free,
-            from_user=True,
-            cancels_nothing=whole,
+        found = replace(
+            super()._define(), rule=lambda: rule, from_user=True, divisors=self._divisors
         )
+        proved = rule and found.cancels_nothing and rule.sums_to_one and rule.order_free
+        return replace(found, exchangeable=bool(proved))
 
     def _rational_rule(self) -> RationalRule | None:
         try:
@@ -133,19 +127,10 @@ class Rule(_Expressions, SuccessionRule):
         except ZeroDivisionError:
             return None
 
-    def _cancels_nothing(self, rule: RationalRule) -> bool:
-        """Whether whatever the formulas divide by is still in their denominators, or is never 0."""
-        at = {symbols.n_j: N_J, symbols.n: N, symbols.k: K}
-        for written, value in ((self.old, rule.old), (self.new, rule.new)):
-            divisors = [from_sympy(x, at) for x in written_denominators(written)]
-            divisors += [] if rule.sum_of_weights is None else [rule.sum_of_weights]
-            kept = (
-                {f for f, e in value.powers.items() if e < 0} if isinstance(value, Ratio) else set()
-            )
-            gone = {factor for x in divisors for factor in numerator_factors(x)} - kept
-            if not all(map(never_vanishes, gone)):
-                return False
-        return True
+    def _divisors(self, n_j: Value, n: Value, k: Value) -> list[Value]:
+        at = {symbols.n_j: n_j, symbols.n: n, symbols.k: k}
+        written = written_denominators(self.new if n_j == ZERO else self.old)
+        return [from_sympy(x, at) for x in written]
 
     @staticmethod
     def proportional(old: Any, new: Any) -> Model:
@@ -193,6 +178,13 @@ class _AffineWeights(Rule):
         """One block holds all the repeats: any other sizes would give the same sum."""
         others = (k - 1) * super()._old(fmpq(1), n, k) if k != 1 else ZERO
         return total([super()._old(n - k + 1, n, k), others, super()._new(n, k)])
+
+    def _divisors(self, n_j: Value, n: Value, k: Value) -> list[Value]:
+        both = [
+            *super()._divisors(ZERO, n, k),
+            *super()._divisors(ONE if n_j == ZERO else n_j, n, k),
+        ]
+        return [*both, self._sum(n, k)]
 
     def _old(self, n_j: Value, n: Value, k: Value) -> Value:
         return super()._old(n_j, n, k) / self._sum(n, k)

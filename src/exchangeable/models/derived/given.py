@@ -193,7 +193,7 @@ class Given(Model):
     def _possible(self, seen: Seen) -> bool:
         if not seen.named:
             return super()._possible(seen)
-        return self.model._possible(self.model.definition.as_read(self._merged(seen)))
+        return self.model._can_produce(self._merged(seen))
 
     def _predict(self, seen: Seen) -> Row:
         if not seen.named:

@@ -128,11 +128,7 @@ class Posterior(Derived):
 
     def __init__(self, prior: Derived, seen: Seen, condition: Callable[[Model], Model]) -> None:
         self._prior, self._seen, self._symbolic_parts = prior, seen, prior._symbolic_parts
-        self._places = [
-            place
-            for place, part in enumerate(prior._parts)
-            if not seen.k or part._possible(part.definition.as_read(seen))
-        ]
+        self._places = [place for place, part in enumerate(prior._parts) if part._can_produce(seen)]
         self._parts = [condition(prior._parts[place]) for place in self._places]
         self._at_precision = cache(self._evidences)
 

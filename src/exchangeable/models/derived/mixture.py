@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sympy import Expr
 
+from exchangeable.distribution.continuous_families import Blend
+from exchangeable.distribution.lazy_law import LazyLaw, grouped
 from exchangeable.models.base.definition import Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.derived.linear import Derived
@@ -70,6 +72,38 @@ class Mixture(Derived):
         ]
         found, whole = dict(zip(self._places, joint, strict=True)), total(joint)
         return [found.get(place, ZERO) / whole for place in range(len(self.components))]
+
+    def _blend(self, seen: Seen, law_in: Callable[[Model], Any]) -> Any:
+        """A law in each component that can produce the data, mixed by Bayes's rule."""
+        kept = [
+            (place, law_in(part))
+            for place, part in zip(self._places, self._parts, strict=True)
+            if part._can_produce(seen)
+        ]
+        if len(kept) == 1:
+            return kept[0][1]
+
+        def weights() -> list[Value]:
+            found = self._posterior_weights(seen)
+            return [found[place] for place, _ in kept]
+
+        laws = [law for _, law in kept]
+        if not any(isinstance(law, LazyLaw) for law in laws):
+            return Blend(laws, weights)
+        if not all(isinstance(law, LazyLaw) for law in laws):
+            raise ValueError("the components' priors are of different kinds: ask each of them")
+        return LazyLaw(
+            "",
+            lambda: grouped(
+                (x, w * p) for w, law in zip(weights(), laws, strict=True) for x, p in law.pairs()
+            ),
+        )
+
+    def _chance(self, j: int, seen: Seen) -> Any:
+        return self._blend(seen, lambda part: part._chance(j, seen))
+
+    def _posterior(self, symbol: Any, seen: Seen) -> Any:
+        return self._blend(seen, lambda part: part._posterior(symbol, seen))
 
     def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
         from exchangeable.sampling.from_values import from_mixture
