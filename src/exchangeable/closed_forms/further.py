@@ -7,8 +7,8 @@ from math import comb, prod
 
 from exchangeable.closed_forms.colourings import Colourings
 from exchangeable.closed_forms.gibbs_weights import GibbsWeights
+from exchangeable.distribution.lazy_law import remembered
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.precision import current_precision
 from exchangeable.numbers.special import Count, power, whole
 from exchangeable.numbers.values import ONE, ZERO, Value, product, total
 from exchangeable.partitions.counting import Shape, sample_size
@@ -23,9 +23,9 @@ class FurtherEppf:
 
     def __init__(self, weights: GibbsWeights, seen: Seen) -> None:
         self._weights, self._seen = weights, seen
-        self._at_precision = cache(self._tables)
+        self._at_precision = remembered(self._tables)
 
-    def _tables(self, _precision: int) -> tuple[Colourings[Count], Callable[[Count, int], Value]]:
+    def _tables(self) -> tuple[Colourings[Count], Callable[[Count, int], Value]]:
         species, block, seen = self._weights.species, self._weights.block, self._seen
 
         @cache
@@ -39,7 +39,7 @@ class FurtherEppf:
         return Colourings([a for _, a in seen.shape], extending), opening
 
     def __call__(self, shape: Shape) -> Value:
-        colourings, opening = self._at_precision(current_precision())
+        colourings, opening = self._at_precision()
         ways = prod(a + 1 for _, a in shape)
         require("Summing over the species seen", "Use a smaller n", steps=40 * ways * len(shape))
         terms = []

@@ -1,12 +1,12 @@
 """An eppf of Gibbs type: V(n, k) W(n_1) ... W(n_k) (Gnedin and Pitman 2006)."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.special import Count, factorial, power
-from exchangeable.numbers.values import ZERO, Value, product
+from exchangeable.numbers.values import ONE, ZERO, Value, equal, product
 from exchangeable.partitions.counting import Shape, sample_size, species_count
 
 _LARGEST_CACHED = 200
@@ -24,6 +24,12 @@ class GibbsWeights:
             lambda n, k: species(n, k) * factorial(n),
             lambda r, a: power(block(r) / factorial(r), a) / factorial(a),
         )
+
+    @cached_property
+    def discount(self) -> Value | None:
+        """σ, if W(r) is (1 − σ)_(r − 1). In a consistent law, three values of W decide that."""
+        first, second, third = map(self.block, (1, 2, 3))
+        return 1 - second if first == ONE and equal(third, second * (second + 1)) else None
 
 
 class _Product:

@@ -77,18 +77,18 @@ class Urn:
         place = bisect(self._ends, category)
         return self.listed[place][0] if place < len(self.listed) else None
 
-    def _drawn(self, seen: Seen) -> list[tuple[Value | None, Count]]:
+    def drawn(self, seen: Seen) -> list[tuple[Value | None, Count]]:
         return [(self.weight_of(j), count) for j, count in seen.by_category.items()]
 
     def allows(self, seen: Seen) -> bool:
         return not any(
             (self.diffuse if weight is None else weight) == ZERO and count != 0
-            for weight, count in self._drawn(seen)
+            for weight, count in self.drawn(seen)
         )
 
     def prediction(self, seen: Seen) -> list[Value]:
         """A probability for each of these named counts, and then one for everything else."""
-        drawn, n = self._drawn(seen), seen.n
+        drawn, n = self.drawn(seen), seen.n
         unlisted = self.weight - total([self.diffuse, *(x for x, _ in drawn if x is not None)])
         row = [self.old(ZERO if weight is None else weight, count, n) for weight, count in drawn]
         return [*row, self.new(n) + self.old(unlisted, 0, n)]
@@ -96,15 +96,13 @@ class Urn:
     def sequence_probability(self, seen: Seen) -> Value:
         return product(
             self.block_weights(count)[-1] if weight is None else rising(weight, count, self.step)
-            for weight, count in self._drawn(seen)
+            for weight, count in self.drawn(seen)
             if count != 0
         ) / rising(self.weight, seen.n, self.step)
 
     def after(self, seen: Seen) -> Urn:
         """The urn once these counts of the first categories have been drawn."""
-        drawn = [
-            (self.gained(ZERO if x is None else x, count), 1) for x, count in self._drawn(seen)
-        ]
+        drawn = [(self.gained(ZERO if x is None else x, count), 1) for x, count in self.drawn(seen)]
         left, skipped = [], len(drawn)
         for weight, count in self.listed:
             taken = min(count, skipped) if isinstance(count, int) else skipped

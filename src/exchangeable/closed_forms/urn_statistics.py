@@ -1,13 +1,15 @@
 """The closed form that an urn has for each statistic, if any."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from exchangeable.closed_forms import urn_laws
+from exchangeable.closed_forms.category_count import BetaBinomial, counts_probability
 from exchangeable.closed_forms.integer_laws import Ask, blended
 from exchangeable.closed_forms.urn import Kinds, Urn, grouped_kinds
-from exchangeable.distribution.lazy_law import LazyLaw
+from exchangeable.distribution.lazy_law import LazyLaw, Orders
 from exchangeable.numbers.special import Count
-from exchangeable.numbers.values import Value, total
+from exchangeable.numbers.values import ZERO, Value, total
 from exchangeable.partitions.seen import Seen
 
 _MOST_COLOURINGS = 20_000
@@ -35,8 +37,23 @@ class UrnStatistics:
         drawn = (urn.weight_of(j) for j, count in seen.by_category.items() if count != 0)
         return law(grouped_kinds([*urn.kinds, *((x, -1) for x in drawn if x is not None)]))
 
-    def species_seen(self, r: int, n: Count) -> LazyLaw[int]:
+    def species_seen(self, r: Count, n: Count) -> LazyLaw[int]:
         return urn_laws.species_seen(self.urn, r, n)
 
     def largest_block(self, n: Count) -> LazyLaw[int]:
         return urn_laws.largest_block(self.urn, n)
+
+    def joint_moment(self, orders: Orders, n: Count) -> Value:
+        return urn_laws.joint_moment(self.urn, orders, n)
+
+    def count(self, j: int, n: Count) -> LazyLaw[int]:
+        urn, own = self.urn, self.urn.weight_of(j)
+        assert own is not None
+        return BetaBinomial(own, urn.weight - own, urn.step, n).law()
+
+    def counts_probability(self, seen: Seen) -> Value:
+        """For an urn that discovers no species."""
+        if not self.urn.allows(seen):
+            return ZERO
+        drawn: Any = [pair for pair in self.urn.drawn(seen) if pair[1] != 0]
+        return counts_probability(drawn, self.urn.weight, self.urn.step)

@@ -1,10 +1,11 @@
 """Gnedin's rule: finitely many species, of unknown number."""
 
+from dataclasses import replace
 from typing import Any
 
 from sympy import Expr
 
-from exchangeable.closed_forms.integer_laws import from_masses, raw_moment
+from exchangeable.closed_forms.integer_laws import raw_moment
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.models.base.statistics import Species, Statistic
 from exchangeable.models.base.succession import SuccessionRule
@@ -45,10 +46,6 @@ class Gnedin(SuccessionRule):
             return super()._law_of(statistic)
         m = statistic.n
 
-        def mass(k: int) -> Value:
-            lah_number = binomial(m - 1, k - 1) * factorial(m) / factorial(k)
-            return lah_number * self._species_weight(m, k)
-
         def weighted_moment(j: int) -> Value:
             return binomial(m - 1, j) * rising(1 - self._gamma, j)
 
@@ -56,4 +53,4 @@ class Gnedin(SuccessionRule):
             mean = factorial(m) / rising(1 + self._gamma, m - 1)
             return mean * raw_moment(weighted_moment, r - 1, shift=1)
 
-        return from_masses(m, mass, moment)
+        return replace(super()._law_of(statistic), moment=moment)

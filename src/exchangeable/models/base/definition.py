@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from sympy import Expr
 
+from exchangeable.closed_forms.gibbs_laws import GibbsLaws
 from exchangeable.closed_forms.gibbs_weights import GibbsWeights
 from exchangeable.closed_forms.rational_rule import (
     N_J,
@@ -20,6 +21,7 @@ from exchangeable.closed_forms.rational_rule import (
 )
 from exchangeable.closed_forms.two_parameter import TwoParameter, recognise
 from exchangeable.closed_forms.urn import Urn
+from exchangeable.closed_forms.urn_statistics import UrnStatistics
 from exchangeable.histories.process import (
     ForgettingProcess,
     NamingProcess,
@@ -29,7 +31,7 @@ from exchangeable.histories.process import (
 )
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.special import Count, falling
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, equal
 from exchangeable.partitions.seen import Seen, by_category
 
 
@@ -110,6 +112,24 @@ class Definition:
         """The rule as a member of the two-parameter family, whose laws have closed forms."""
         rule = self.rational_rule
         return recognise(rule) if rule and self.cancels_nothing else None
+
+    @cached_property
+    def named_urn(self) -> Urn | None:
+        """Pólya's urn, if the named categories are its colours, as Johnson's are."""
+        if self.categories is None or self.urn or (family := self.two_parameter) is None:
+            return self.urn if self.categories else None
+        t, alpha = self.categories.t, -family.sigma
+        fits = alpha != ZERO and equal(family.theta, alpha * t)
+        return Urn([(alpha, t)], ZERO, family.step) if fits else None
+
+    @cached_property
+    def closed_forms(self) -> list[object]:
+        """Whatever has closed forms for the model's statistics, with the quickest first."""
+        weights, urn = self.gibbs_weights, self.urn or self.named_urn
+        found: list[object] = [self.two_parameter] if self.two_parameter else []
+        if not found and weights and weights.discount is not None:
+            found.append(GibbsLaws(weights.species, weights.discount))
+        return [*found, UrnStatistics(urn)] if urn else found
 
     def process(self, *, names: bool = False) -> Process:
         """The law as products along a history: of blocks, or with `names` of categories."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import combinations, pairwise
 from math import comb, inf
 from typing import Any, Protocol
@@ -10,7 +11,7 @@ from typing import Any, Protocol
 from flint import arb
 
 from exchangeable.distribution.finite import Distribution
-from exchangeable.distribution.lazy_law import LazyLaw, Pairs, grouped
+from exchangeable.distribution.lazy_law import LazyLaw, Orders, Pairs, grouped
 from exchangeable.histories import sums
 from exchangeable.histories.process import Dependence, Labels, Sizes
 from exchangeable.histories.walk import class_estimate
@@ -24,9 +25,10 @@ from exchangeable.models.base.data import (
 from exchangeable.models.base.definition import Definition
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.printing import brief
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.real import DEFAULT_DIGITS, to_operand
 from exchangeable.numbers.signs import negative
-from exchangeable.numbers.special import nonzero
+from exchangeable.numbers.special import falling, nonzero
 from exchangeable.numbers.values import ONE, ZERO, Value, total
 from exchangeable.partitions.abundances import Abundances
 from exchangeable.partitions.counting import arrangements, set_partition_estimate, shape_estimate
@@ -66,7 +68,10 @@ def abundance_pairs(model: Probabilities, n: int) -> Pairs[Abundances]:
     require("Listing the partition vectors", cheaper, memory=shape_estimate(n) * 1500)
     if model.definition.exchangeable or not n:
         shapes = list(integer_partitions(n))
-        masses = [model._evidence(Seen.of_shape(a.items()), summed=True) for a in shapes]
+        masses = [
+            model._evidence(Seen.of_shape(a.items()), summed=True)
+            for a in tracked(shapes, "listing")
+        ]
         return list(zip(shapes, _checked(model, masses), strict=True))
     found = sums.masses(model.definition.process(), n)
     by_shape = dict(grouped((tuple(sorted(node.sizes)), p) for node, p in found))
@@ -157,10 +162,17 @@ def frequencies(model: Probabilities, n: int) -> LazyLaw[Sizes]:
     def mass(counts: Sizes) -> Value:
         return model._evidence(by_category(counts), summed=True) if sum(counts) == n else ZERO
 
-    labels = categories.labels
+    def joint_moment(orders: Orders) -> Value:
+        """Any distinct times have the same chance of these categories."""
+        one = Seen(orders.values(), tuple(orders))
+        return falling(n, one.n) * model._evidence(one)
+
+    labels, t = categories.labels, categories.t
     name = f"frequencies ({', '.join(map(str, labels))})" if labels else "frequencies"
     size = _class_estimate(model, n, Dependence.ORDERED)
-    return LazyLaw(name, lambda: frequency_pairs(model, n), read, _direct(model, mass), size)
+    law = LazyLaw(name, lambda: frequency_pairs(model, n), read, _direct(model, mass), size)
+    coordinates = range(t) if isinstance(t, int) else None
+    return replace(law, coordinates=coordinates, joint_moment=_direct(model, joint_moment))
 
 
 def frequency_pairs(model: Probabilities, n: int) -> Pairs[Sizes]:
@@ -168,7 +180,7 @@ def frequency_pairs(model: Probabilities, n: int) -> Pairs[Sizes]:
     if model.definition.exchangeable and not categories.open_ended:
         _require_vectors(n, categories.listed, model.definition.digits)
         vectors = list(_compositions(n, categories.listed))
-        masses = [model._evidence(by_category(counts), summed=True) for counts in vectors]
+        masses = [model._evidence(by_category(x), summed=True) for x in tracked(vectors, "listing")]
         return list(zip(vectors, _checked(model, masses), strict=True))
     found = sums.masses(model.definition.process(names=True), n)
     return sorted(grouped((x.sizes, p) for x, p in found), key=lambda pair: pair[0], reverse=True)

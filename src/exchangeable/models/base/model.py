@@ -15,8 +15,9 @@ from sympy import Expr
 from exchangeable.closed_forms import chances
 from exchangeable.closed_forms.integer_laws import without
 from exchangeable.closed_forms.rational_rule import COUNTS, for_users
+from exchangeable.closed_forms.urn_statistics import UrnStatistics
 from exchangeable.distribution.finite import Distribution
-from exchangeable.distribution.lazy_law import LazyLaw
+from exchangeable.distribution.lazy_law import LazyLaw, Orders
 from exchangeable.histories import sums
 from exchangeable.histories.process import HistoryRuleProcess, Row
 from exchangeable.models.base import data, listing
@@ -25,6 +26,7 @@ from exchangeable.models.base.parameters import Parametrized
 from exchangeable.models.base.prediction import Prediction
 from exchangeable.models.base.statistics import (
     CategoryCount,
+    FallingAbundances,
     LargestBlock,
     NewSpecies,
     Species,
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 T = TypeVar("T", bound=Hashable)
+_LINEAR = ("mixture", "prior", "limit")
 
 
 class Model(Parametrized, ABC):
@@ -105,6 +108,9 @@ class Model(Parametrized, ABC):
         return sums.require_law(row) if definition.from_user else row
 
     def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
+        for forms in self.definition.closed_forms:
+            if law := statistic.by_closed_form(forms):
+                return law
         return statistic.by_definition(self)
 
     def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
@@ -129,8 +135,8 @@ class Model(Parametrized, ABC):
     def _chance(self, j: int, seen: Seen) -> Any:
         """The law of the limiting frequency of category j, or without names of species j."""
         definition, categories = self.definition, self.definition.categories
-        if seen.named and definition.urn:
-            return chances.in_urn(definition.urn, j, seen)
+        if seen.named and (urn := definition.named_urn):
+            return chances.in_urn(urn, j, seen)
         if family := definition.two_parameter:
             t = categories.t if categories and seen.named else None
             return chances.in_two_parameter(family, j, seen, t)
@@ -155,8 +161,12 @@ class Model(Parametrized, ABC):
             return definition.with_names(self._probability, seen)
         if not definition.exchangeable:
             return self._probability(seen, summed=True)
-        if definition.gibbs_weights and not seen.named:
+        if not seen.named and definition.gibbs_weights:
             return definition.gibbs_weights.sampling_formula(seen.shape)
+        if seen.named and (urn := definition.named_urn) and urn.diffuse == ZERO:
+            return UrnStatistics(urn).counts_probability(seen)
+        if seen.named and definition.construction and definition.construction.kind in _LINEAR:
+            return self._probability(seen, summed=True)
         categories = definition.categories
         return self._evidence(seen) * seen.histories(categories.t if categories else None)
 
@@ -366,7 +376,14 @@ class Model(Parametrized, ABC):
             >>> ex.Ewens(1).abundances(10).pmf(ex.Abundances.from_vector((2, 1, 2)))
             1/72
         """
-        return self._law(listing.abundances(self, to_integer(n, "n")), "", "abundances", n)
+        size = to_integer(n, "n")
+
+        def joint_moment(orders: Orders) -> Value:
+            return self._statistic(FallingAbundances(size, orders)).raw_moment(1)
+
+        law = listing.abundances(self, size)
+        law = replace(law, coordinates=range(1, size + 1), joint_moment=joint_moment)
+        return self._law(law, "", "abundances", n)
 
     def sequences(self, n: int) -> Distribution[Any]:
         """The law of the sequence of n named outcomes: Carnap's state descriptions.

@@ -8,16 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import perm, prod
 from typing import Any, ClassVar
 
-from exchangeable.closed_forms.integer_laws import definite, from_binomial_moments
-from exchangeable.distribution.lazy_law import LazyLaw, Pairs, grouped
+from exchangeable.closed_forms import species_chain
+from exchangeable.closed_forms.category_count import count_from_runs
+from exchangeable.closed_forms.integer_laws import definite
+from exchangeable.distribution.lazy_law import LazyLaw, Orders, Pairs, grouped
 from exchangeable.histories import sums
 from exchangeable.histories.process import Dependence, EppfProcess
 from exchangeable.models.base import listing
 from exchangeable.models.base.listing import Probabilities
-from exchangeable.numbers.special import Count, binomial
-from exchangeable.numbers.values import Value
+from exchangeable.numbers.special import Count
 from exchangeable.partitions.abundances import Abundances
 from exchangeable.partitions.seen import Seen
 
@@ -64,7 +66,22 @@ class Species(Statistic):
         return self.n, self.given
 
     def by_definition(self, model: Probabilities) -> LazyLaw[int]:
-        return self._of_abundances(model, 1, self.n, lambda a: a.k)
+        definition, seen = model.definition, self.given
+
+        def pairs() -> Pairs[int]:
+            if definition.exchangeable and not seen.named:
+                process: Any = EppfProcess(lambda x: model._evidence(Seen(x)), Dependence.SORTED)
+            else:
+                process = definition.process(names=seen.named)
+            return list(enumerate(sums.new_species(process, seen, definite(self.n))))
+
+        summed = LazyLaw("", pairs, bounds=(0, self.n))
+        if not seen.k:
+            summed = self._of_abundances(model, 1, self.n, lambda a: a.k)
+        if (rule := definition.rational_rule) and rule.sums_to_one and definition.cancels_nothing:
+            return species_chain.new_species(rule, self.n, seen, summed)
+        _ = seen.counts  # Nothing else can answer from n and k alone.
+        return summed
 
 
 @dataclass(frozen=True)
@@ -76,21 +93,6 @@ class NewSpecies(Species):
     @property
     def given(self) -> Seen:
         return self.seen
-
-    def by_definition(self, model: Probabilities) -> LazyLaw[int]:
-        seen = self.seen
-        if not seen.k:
-            return super().by_definition(model)
-        _ = seen.counts  # With n and k alone, only a closed form can answer.
-
-        def pairs() -> Pairs[int]:
-            if model.definition.exchangeable and not seen.named:
-                process: Any = EppfProcess(lambda x: model._evidence(Seen(x)), Dependence.SORTED)
-            else:
-                process = model.definition.process(names=seen.named)
-            return list(enumerate(sums.new_species(process, seen, definite(self.n))))
-
-        return LazyLaw("", pairs, bounds=(0, self.n))
 
 
 @dataclass(frozen=True)
@@ -131,10 +133,22 @@ class CategoryCount(Statistic):
         def pairs() -> Pairs[int]:
             return grouped((x[j], p) for x, p in listing.frequency_pairs(model, definite(n)))
 
-        def binomial_moment(r: int) -> Value:
-            """Any r of the times are all of category j with the same probability."""
-            return binomial(n, r) * model._evidence(Seen([r], (j,)))
-
         if model.definition.exchangeable:
-            return from_binomial_moments("", n, binomial_moment, lambda: 100 + definite(n))
+            return count_from_runs(n, lambda r: model._evidence(Seen([r], (j,))))
         return LazyLaw("", pairs, bounds=(0, n))
+
+
+@dataclass(frozen=True)
+class FallingAbundances(Statistic):
+    """The product of a_r (a_r − 1) ... (a_r − order + 1). Only its mean is ever asked for."""
+
+    orders: Orders
+
+    def by_closed_form(self, forms: Any) -> LazyLaw[int] | None:
+        return LazyLaw(
+            "", list, bounds=(0, 0), moment=lambda _: forms.joint_moment(self.orders, self.n)
+        )
+
+    def by_definition(self, model: Probabilities) -> LazyLaw[int]:
+        orders = self.orders.items()
+        return self._of_abundances(model, 0, 0, lambda a: prod(perm(a[r], j) for r, j in orders))

@@ -10,25 +10,19 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from exchangeable.closed_forms.gibbs import GibbsLaws
 from exchangeable.closed_forms.gibbs_weights import GibbsWeights
-from exchangeable.closed_forms.integer_laws import definite, from_leading_terms
 from exchangeable.closed_forms.rational_rule import K, N, RationalRule, never_negative
 from exchangeable.closed_forms.runs import telling_steps
-from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.histories import sums
 from exchangeable.histories.process import Dependence, Row, RuleProcess
 from exchangeable.models.base.definition import Definition
 from exchangeable.models.base.model import Model
-from exchangeable.models.base.statistics import LargestBlock, Species, SpeciesSeen, Statistic
-from exchangeable.numbers.budget import NUMERIC_ROUTE, TooLarge, require
+from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import to_sympy
-from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.products import product_over
-from exchangeable.numbers.series import SYMBOLIC_STEPS
 from exchangeable.numbers.special import Count, nonzero, whole
-from exchangeable.numbers.values import ONE, ZERO, Value, as_value, product, total, working
+from exchangeable.numbers.values import ONE, ZERO, Value, as_value, product, total
 from exchangeable.partitions.seen import Seen
 
 if TYPE_CHECKING:
@@ -152,59 +146,6 @@ class SuccessionRule(Model):
         self._require_possible(seen)
         row = self._row(seen.counts)
         return sums.require_law(row) if self.definition.from_user else row
-
-    def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
-        definition, rule = self.definition, self.definition.rational_rule
-        if law := statistic.by_closed_form(definition.two_parameter):
-            return law
-        weights = definition.gibbs_weights
-        if weights and isinstance(statistic, SpeciesSeen | LargestBlock):
-            laws = GibbsLaws(weights.species, weights.block, definite(statistic.n))
-            if isinstance(statistic, SpeciesSeen):
-                return laws.species_seen(statistic.r)
-            return laws.largest_block()
-        markov = rule and rule.sums_to_one and definition.cancels_nothing
-        if markov and isinstance(statistic, Species):
-            return self._new_species(statistic)
-        return super()._law_of(statistic)
-
-    def _new_species(self, statistic: Species) -> LazyLaw[int]:
-        seen = statistic.given
-        first = 0 if seen.k else 1
-        rest = whole(statistic.n - first)
-
-        def leading(length: int) -> list[Value]:
-            try:
-                return self._chain(rest, seen.n + first, seen.k + first, length)
-            except TooLarge:
-                raise
-            except ValueError:
-                # The chain tries block sizes that may be out of reach. Histories settle it.
-                generic = statistic.by_definition(self)
-                return [generic.probability(first + found) for found in range(length)]
-
-        return from_leading_terms("new species", rest, leading, shift=first)
-
-    def _chain(self, m: Count, n: Count, k: int, length: int) -> list[Value]:
-        """P(0), P(1), ... new species in m more. The number of species is a Markov chain."""
-        m, n = definite(m), definite(n)
-        each = 25 if enclosing() else (SYMBOLIC_STEPS * m if self.free_symbols else 25 + m // 8)
-        require("This law, step by step,", NUMERIC_ROUTE, steps=m * length * each)
-        known = self.definition.rational_rule
-        doubtful = not (known and known.finite and never_negative(known.old))
-        law: list[Value] = [ONE]
-        for size in range(n, n + m):
-            after: list[Value] = [ZERO] * (len(law) + 1)
-            for found, mass in enumerate(law):
-                if mass != ZERO:
-                    species = k + found
-                    new = self._chance_of(0, size, species)
-                    ends = {size - species + 1, 1 if species > 1 else size} if doubtful else ()
-                    sums.refuse_negative([new, *(self._chance_of(x, size, species) for x in ends)])
-                    after[found] += mass * (1 - new) if new != ONE else ZERO
-                    after[found + 1] = working(mass) * new if new != ZERO else ZERO
-            law = after[:length]
-        return law + [ZERO] * (length - len(law))
 
     def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
         from exchangeable.sampling import affine_labels

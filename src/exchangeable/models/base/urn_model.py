@@ -10,13 +10,12 @@ from exchangeable.closed_forms import urn_laws
 from exchangeable.closed_forms.colourings import Colourings
 from exchangeable.closed_forms.integer_laws import definite
 from exchangeable.closed_forms.urn import HiddenColourProcess, Urn
-from exchangeable.closed_forms.urn_statistics import UrnStatistics
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.histories.process import Dependence, Row, RuleProcess, Sizes
 from exchangeable.histories.sums import ImpossibleData
 from exchangeable.models.base.definition import Categories, Definition
 from exchangeable.models.base.model import Model
-from exchangeable.models.base.statistics import Species, SpeciesSeen, Statistic
+from exchangeable.models.base.statistics import SpeciesSeen, Statistic
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.special import Count, rising
 from exchangeable.numbers.values import ZERO, Value
@@ -76,19 +75,15 @@ class UrnModel(Model):
         return self._urn.prediction(seen)
 
     def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
-        if isinstance(statistic, Species) and (family := self.definition.two_parameter):
-            return family.new_species(statistic.n, statistic.given)
-        law, n = statistic.by_closed_form(UrnStatistics(self._urn)), statistic.n
-        few = isinstance(statistic, SpeciesSeen) and isinstance(n, int) and n <= 40 and statistic.r
-        if (
-            law
-            and isinstance(few, int)
-            and few
-            and urn_laws.subset_estimate(self._urn.kinds, definite(n) // few) > 10**4
-        ):
+        law = super()._law_of(statistic)
+        if not (isinstance(statistic, SpeciesSeen) and len(self._urn.kinds) > 1):
+            return law
+        n, r = statistic.n, statistic.r
+        small = isinstance(n, int) and isinstance(r, int) and n <= 40
+        if small and urn_laws.subset_estimate(self._urn.kinds, definite(n) // r) > 10**4:
             # With very many colours there are fewer partition vectors than subsets.
             return replace(statistic.by_definition(self), moment=law.moment)
-        return law or super()._law_of(statistic)
+        return law
 
     def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
         from exchangeable.sampling import forget_names, urn_names

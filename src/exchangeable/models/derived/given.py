@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sympy import Expr
 
 from exchangeable.closed_forms.further import FurtherEppf
-from exchangeable.closed_forms.rational_rule import reduced
+from exchangeable.closed_forms.two_parameter import TwoParameter
 from exchangeable.closed_forms.urn import Urn
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.histories import sums
@@ -179,7 +179,7 @@ class Given(Model):
 
     def _probability(self, seen: Seen, summed: bool = False) -> Value:
         if self._further:
-            return self._further._probability(seen, summed)
+            return self._further._evidence(seen, summed)
         model = self.model
         if model.definition.exchangeable and seen.named:
             return model._evidence(self._merged(seen)) / model._evidence(self._seen)
@@ -224,7 +224,7 @@ class Given(Model):
             return self._further._law_of(statistic)
         family = self.model.definition.two_parameter
         if family and isinstance(statistic, CategoryCount) and not self._seen.named:
-            urn = family_urn(family, self._seen)
+            urn = _family_urn(family, self._seen)
             return _Urn(urn, self._seen.k)._law_of(statistic)
         return super()._law_of(statistic)
 
@@ -297,23 +297,13 @@ def _listed(categories: Categories | None, counts: Sequence[Expr]) -> Seen:
 
 def _urn_after(definition: Definition, seen: Seen) -> Urn | None:
     """The urn that is left, where the model is one and the colours drawn are known."""
-    if seen.named and definition.urn:
-        return definition.urn.after(seen)
-    family, categories = definition.two_parameter, definition.categories
-    if family is None:
-        return None
-    if categories and seen.named and categories.t == family_size(family):
-        return (
-            Urn([(-family.sigma, categories.t)], ZERO, family.step).after(seen) if seen.k else None
-        )
-    return family_urn(family, seen) if family.sigma == ZERO and not seen.named and seen.k else None
+    if seen.named:
+        return definition.named_urn and definition.named_urn.after(seen)
+    family = definition.two_parameter
+    return _family_urn(family, seen) if family and family.sigma == ZERO and seen.k else None
 
 
-def family_size(family: Any) -> Any:
-    return None if family.sigma == ZERO else whole(reduced(-family.theta / family.sigma))
-
-
-def family_urn(family: Any, seen: Seen) -> Urn:
+def _family_urn(family: TwoParameter, seen: Seen) -> Urn:
     """The weights of the species seen, and of all others together."""
     listed = [(family.step * count - family.sigma, 1) for count in seen.counts]
     return Urn(listed, family.theta + seen.k * family.sigma, family.step)

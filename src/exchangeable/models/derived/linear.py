@@ -5,14 +5,14 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import sympy
 from sympy import Expr
 
 from exchangeable.closed_forms.integer_laws import Ask, blended
-from exchangeable.distribution.lazy_law import LazyLaw
+from exchangeable.distribution.lazy_law import LazyLaw, remembered
 from exchangeable.histories.process import CombinedProcess, Process, Row
 from exchangeable.histories.sums import ImpossibleData, refuse_negative
 from exchangeable.models.base.definition import Categories, Construction, Definition
@@ -20,7 +20,7 @@ from exchangeable.models.base.model import Model
 from exchangeable.models.base.parameters import replaced
 from exchangeable.models.base.statistics import SpeciesSeen, Statistic
 from exchangeable.numbers.expressions import free_symbols
-from exchangeable.numbers.precision import current_precision, exactly
+from exchangeable.numbers.precision import exactly
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.values import ZERO, Value
@@ -130,9 +130,9 @@ class Posterior(Derived):
         self._prior, self._seen, self._symbolic_parts = prior, seen, prior._symbolic_parts
         self._places = [place for place, part in enumerate(prior._parts) if part._can_produce(seen)]
         self._parts = [condition(prior._parts[place]) for place in self._places]
-        self._at_precision = cache(self._evidences)
+        self._weights = remembered(self._evidences)
 
-    def _evidences(self, _precision: int) -> tuple[list[Value], Value]:
+    def _evidences(self) -> tuple[list[Value], Value]:
         each = self._prior._each(lambda part: part._evidence(self._seen))
         return each, self._prior._combine(each)
 
@@ -140,7 +140,7 @@ class Posterior(Derived):
         return self._combined(None)
 
     def _combine(self, values: Sequence[Value]) -> Value:
-        each, whole = self._at_precision(current_precision())
+        each, whole = self._weights()
         found = dict(zip(self._places, values, strict=True))
         return self._prior._combine([x * found.get(i, ZERO) for i, x in enumerate(each)]) / whole
 
