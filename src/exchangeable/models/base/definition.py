@@ -61,9 +61,12 @@ class Construction(NamedTuple):
 
     kind: Literal["mixture", "prior", "limit", "symmetrized", "given"]
     parts: Sequence[Any]
-    weights: Sequence[Value] = ()
+    weights: Sequence[Any] = ()
+    """A mixture's weights, or a prior's one density, which need not be normalized."""
     bound: Sequence[tuple[Expr, Expr, Expr]] = ()
     """Each symbol that it removes, with the ends of its range. A limit's are both the point."""
+    whole: bool = False
+    """Whether a prior is on whole numbers, ends included."""
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class Integrated(OverSymbol):
 
     def _define(self) -> Definition:
         bound = [(self.symbol, *self.interval)]
-        return self._combined(Construction("prior", self._parts, bound=bound))
+        return self._combined(Construction("prior", self._parts, [self.density], bound))
 
     def _combine(self, values: Sequence[Value]) -> Value:
         return self._prior.expect(values[0])
