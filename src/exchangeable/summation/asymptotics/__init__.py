@@ -1,0 +1,1 @@
+"""Asymptotic series, on which limits and expansions stand."""
