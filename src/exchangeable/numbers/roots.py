@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import flint
-from flint import arb
+from flint import arb, fmpq
 
 from exchangeable.numbers.precision import Imprecise
 
@@ -65,6 +65,14 @@ def crossing(function: Function, start: arb | int = 0) -> arb:
             # A long step can overshoot to where the function needs far more precision.
             step //= 2
     raise Imprecise
+
+
+def between(function: Function, low: fmpq, high: fmpq) -> arb:
+    """Where the function falls through zero, between two points at which it has those signs."""
+    older, newer = ((x, function(x)) for x in (arb(low).mid(), arb(high).mid()))
+    if not older[1] > 0 > newer[1]:
+        raise Imprecise
+    return _narrow(function, older, newer)
 
 
 def peaks(

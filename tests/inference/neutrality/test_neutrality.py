@@ -10,6 +10,7 @@ import sympy
 from sympy.utilities.iterables import partitions
 
 import exchangeable as ex
+from exchangeable.closed_forms.given_species import homozygosity_moments
 
 TESTS = [ex.watterson_test, ex.slatkin_test]
 EVENNESS = {ex.watterson_test: lambda counts: -sum(c * c for c in counts), ex.slatkin_test: prod}
@@ -172,3 +173,28 @@ def test_fu_fs_at_the_edges():
         ex.fu_fs(n=3, k=4, theta=1)
     with pytest.raises(ValueError, match="theta"):
         ex.fu_fs(n=3, k=1, theta=-1)
+
+
+@pytest.mark.parametrize("counts", [[1], [2, 1], [3, 1], [4, 3, 3], [9, 5, 2, 1, 1], [1] * 6])
+def test_the_moments_of_the_homozygosity(counts):
+    n, result = sum(counts), ex.watterson_test(counts)
+    law = law_given_k(n, len(counts)).items()
+    mean, square = (
+        sum(p * Fraction(sum(x * x for x in c), n * n) ** j for c, p in law) for j in (1, 2)
+    )
+    assert (result.expected, result.variance) == (mean, square - mean**2)
+    if square == mean**2:
+        assert result.deviate is None
+    else:
+        deviate = float(result.statistic - mean) / float(square - mean**2) ** 0.5
+        assert float(result.deviate) == pytest.approx(deviate)
+    assert "deviate" in repr(result.table())
+
+
+def test_the_moments_at_real_sizes():
+    result = ex.watterson_test([81] + [1] * 9)
+    moments = [repr(ex.Real(x, 12)) for x in (result.expected, result.variance)]
+    assert moments == ["0.264543992018", "0.00824317925926"]
+    large = ex.watterson_test([901] + [1] * 99)
+    mean, variance = homozygosity_moments(1000, 100)
+    assert mean in large.expected and variance in large.variance and large.deviate > 100

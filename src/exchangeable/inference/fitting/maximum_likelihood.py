@@ -81,8 +81,7 @@ def _require_two_observations(sample: Sample, names: str) -> None:
 
 def _earlier_size(given: Any) -> int:
     if isinstance(given, Fit):
-        likelihood = given._likelihood
-        return given.n + (likelihood.earlier.n if isinstance(likelihood, EwensLikelihood) else 0)
+        return given.n + given.earlier
     if (isinstance(given, tuple) and len(given) == 2) or (
         isinstance(given, Mapping) and set(given) == {"n", "k"}
     ):

@@ -111,6 +111,11 @@ class Fit:
         return self._likelihood.k
 
     @property
+    def earlier(self) -> int:
+        """The number of observations that were `given`, and so are not in `n`."""
+        return self._likelihood.earlier.n
+
+    @property
     def data(self) -> Abundances | None:
         """The abundances of those k species. None from n and k alone."""
         return self._likelihood.sample.abundances

@@ -3,19 +3,20 @@
 import math
 import secrets
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 import sympy
 from flint import fmpq
 from sympy import Expr
 
+from exchangeable.closed_forms.given_species import homozygosity_moments
 from exchangeable.display.tabular import Table
 from exchangeable.inference.neutrality.exact import (
     OutOfSteps,
     estimated_steps,
     probability_of_reaching,
 )
-from exchangeable.inference.neutrality.sampling import USUAL_DRAWS, sampler_for
 from exchangeable.inference.neutrality.simulation import compare_draws
 from exchangeable.inference.neutrality.statistics import Evenness, Mismatches, Product
 from exchangeable.inference.samples import nonempty, to_sample
@@ -25,17 +26,20 @@ from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_expression, to_integer, to_value
 from exchangeable.numbers.precision import bits_for
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import DEFAULT_DIGITS, Real, refine, to_digits
+from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answers, refine, to_digits
 from exchangeable.numbers.rounding import decimal_text, round_rational
 from exchangeable.numbers.values import enclose
 from exchangeable.partitions.abundances import Abundances
+from exchangeable.sampling.given_species import sampler_for
 
 Alternative = Literal["even", "uneven"]
 Method = Literal["auto", "exact", "simulate"]
 
 _QUICK_SEARCH_STEPS = 2_000_000
 _QUICK_SIMULATION_STEPS = 5_000_000
-_FEWEST_DRAWS = 100
+_USUAL_DRAWS, _FEWEST_DRAWS = 100_000, 100
+_LARGEST_EXACT = 800
+"""Beyond this n, an exact variance has too many digits for Python to print."""
 _SIMULATE = 'Use method="simulate"'
 
 
@@ -44,6 +48,11 @@ class NeutralityTest:
     """The chance, under Ewens's law given n and k, of counts at least as even as the data.
 
     With the alternative "uneven", it is the chance of counts at least as uneven.
+
+    Examples:
+        >>> result = ex.slatkin_test([4, 3, 3])
+        >>> result.statistic, result.p_value, result.exact
+        (36, 56/1303, True)
     """
 
     name: str
@@ -60,7 +69,11 @@ class NeutralityTest:
 
     @property
     def exact(self) -> bool:
+        """Whether the p-value is exact, and not simulated."""
         return self.draws is None
+
+    def _statistics(self) -> dict[str, Any]:
+        return {"statistic": self.statistic}
 
     def table(self, **options: Any) -> Table:
         """One row, rounded to six digits, or three if simulated, unless `digits` is given."""
@@ -69,7 +82,7 @@ class NeutralityTest:
             "n": self.n,
             "k": self.k,
             "alternative": self.alternative,
-            "statistic": self.statistic,
+            **self._statistics(),
             "p-value": self.p_value,
             "exact": self.exact,
         }
@@ -93,6 +106,46 @@ class NeutralityTest:
         )
 
 
+class WattersonTest(NeutralityTest):
+    """A `NeutralityTest`, with the moments of the homozygosity F given n and k.
+
+    They are never simulated. Up to n = 800 they are rationals, and beyond that `Real`s.
+
+    Examples:
+        >>> result = ex.watterson_test([4, 3, 3])
+        >>> result.expected, f"{result.deviate:.3f}"
+        (1, '0')
+    """
+
+    @cached_property
+    def _moments(self) -> list[Any]:
+        digits = None if self.n <= _LARGEST_EXACT else DEFAULT_DIGITS
+        if self.k == 1 or self.n - self.k <= 1:
+            return [self.statistic, sympy.S.Zero]
+        return answers(lambda: homozygosity_moments(self.n, self.k), digits)
+
+    @property
+    def expected(self) -> Any:
+        """The mean of F."""
+        return self._moments[0]
+
+    @property
+    def variance(self) -> Any:
+        """The variance of F."""
+        return self._moments[1]
+
+    @property
+    def deviate(self) -> Real | None:
+        """(F − `expected`)/√`variance`, the normalized deviate F_nd. None if F cannot vary."""
+        if self.variance == 0:
+            return None
+        return Real(-self.expected + self.statistic) / Real(self.variance).sqrt()
+
+    def _statistics(self) -> dict[str, Any]:
+        names = ("statistic", "expected", "variance", "deviate")
+        return {name: getattr(self, name) for name in names}
+
+
 def watterson_test(
     data: Any,
     *,
@@ -100,19 +153,26 @@ def watterson_test(
     method: Method = "auto",
     draws: int | None = None,
     seed: int | None = None,
-) -> NeutralityTest:
-    """P(Σ n_j² ≤ observed) under Ewens's law given k. The statistic is F = Σ (n_j/n)².
+) -> WattersonTest:
+    r"""Watterson's (1978) test of the homozygosity, under Ewens's law given n and k.
 
-    alternative
-        "uneven" gives the other tail, P(Σ n_j² ≥ observed).
-    method
-        "auto" is exact where that is quick, and simulates elsewhere.
-    draws, seed
-        For a simulation. By default 100,000 draws, or fewer where they are slow.
+    $$F = \sum_j (n_j/n)^2, \qquad p = P(F \le \text{observed} \mid n, k)$$
+
+    Args:
+        data: The count of each allele, or `Abundances`.
+        alternative: "uneven" gives the other tail, P(F ≥ observed).
+        method: "exact", "simulate", or "auto", which is exact where that is quick.
+        draws: For a simulation. By default 100,000, or fewer where they are slow.
+        seed: For a simulation. By default it is random, and kept in the result.
+
+    Examples:
+        >>> ex.watterson_test([4, 3, 3])
+        Watterson's test, n = 10, k = 3: P(at least as even) = 0.0429777 (exact)
     """
     observed = nonempty(data)
-    statistic = fmpq(sum(a * r * r for r, a in observed.items()), observed.n**2)
-    return _test("Watterson", Mismatches(), statistic, observed, alternative, method, draws, seed)
+    statistic = to_sympy(fmpq(sum(a * r * r for r, a in observed.items()), observed.n**2))
+    outcome = _test(Mismatches(), observed, alternative, method, draws, seed)
+    return WattersonTest("Watterson", observed.n, observed.k, statistic, alternative, *outcome)
 
 
 def slatkin_test(
@@ -123,43 +183,52 @@ def slatkin_test(
     draws: int | None = None,
     seed: int | None = None,
 ) -> NeutralityTest:
-    """P(∏ n_j ≥ observed) under Ewens's law given k. The statistic is ∏ n_j.
+    r"""Slatkin's (1994) test: the chance of an ordered list of counts no more probable than this.
 
-    This is the chance of an ordered list of counts no more probable than the data's. The options
-    are those of `watterson_test`.
+    $$p = P\Bigl(\prod_j n_j \ge \text{observed} \Bigm| n, k\Bigr)$$
+
+    Args:
+        data: The count of each allele, or `Abundances`.
+        alternative: "uneven" gives the other tail.
+        method: As for `watterson_test`.
+        draws: As for `watterson_test`.
+        seed: As for `watterson_test`.
+
+    Examples:
+        >>> ex.slatkin_test([52, 9, 8, 4, 4, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1])
+        Slatkin's test, n = 89, k = 15: P(at least as even) = 0.990330 (exact)
     """
     observed = nonempty(data)
     bits = sum(a * (r - 1).bit_length() for r, a in observed.items())
     require("The product of these counts", "Test a subsample", bits=bits)
-    statistic = fmpq(Product().of(observed.items()))
-    return _test("Slatkin", Product(), statistic, observed, alternative, method, draws, seed)
+    statistic = to_sympy(Product().of(observed.items()))
+    outcome = _test(Product(), observed, alternative, method, draws, seed)
+    return NeutralityTest("Slatkin", observed.n, observed.k, statistic, alternative, *outcome)
 
 
 def _test(
-    name: str,
     evenness: Evenness,
-    statistic: fmpq,
     observed: Abundances,
     alternative: Alternative,
     method: Method,
     draws: int | None,
     seed: int | None,
-) -> NeutralityTest:
+) -> tuple[Any, ...]:
+    """The p-value, and for a simulation its standard error, draws and seed."""
     _require_choice("alternative", alternative, Alternative)
     _require_choice("method", method, Method)
     draws = None if draws is None else to_integer(draws, "draws", least=1)
     seed = secrets.randbits(32) if seed is None else to_integer(seed, "seed")
     n, k = observed.n, observed.k
-    heading = (name, n, k, to_sympy(statistic), alternative)
     if k == 1 or n - k <= 1:
-        return NeutralityTest(*heading, sympy.S.One)  # No other sample has this n and k.
+        return (sympy.S.One,)  # No other sample has this n and k.
     if method != "simulate":
         p_value = _exact_p_value(evenness, observed, alternative, insist=method == "exact")
         if p_value is not None:
-            return NeutralityTest(*heading, to_sympy(p_value))
-    sampler = sampler_for(n, k)
+            return (to_sympy(p_value),)
+    sampler = sampler_for(n, k, draws or _USUAL_DRAWS)
     if draws is None:
-        draws = USUAL_DRAWS
+        draws = _USUAL_DRAWS
         while draws > _FEWEST_DRAWS and draws * sampler.steps > _QUICK_SIMULATION_STEPS:
             draws //= 10
     steps = min(draws, 10**30) * sampler.steps
@@ -170,7 +239,7 @@ def _test(
     # The data count as one more draw, so neither the p-value nor its error is ever zero.
     share = (hits + 1) / (draws + 2)
     error = math.sqrt(share * (1 - share) / draws)
-    return NeutralityTest(*heading, (hits + 1) / (draws + 1), error, draws, seed)
+    return (hits + 1) / (draws + 1), error, draws, seed
 
 
 def _require_choice(name: str, given: Any, choices: Any) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from exchangeable.inference.neutrality.sampling import Sampler
 from exchangeable.inference.neutrality.statistics import Evenness
 from exchangeable.partitions.abundances import Abundances
+from exchangeable.sampling.given_species import Sampler, completed, tally
 
 _CELLS_AT_ONCE = 50_000
 
@@ -28,7 +28,8 @@ def compare_draws(
         signs[-1] += int(np.count_nonzero(gaps < -margin))
         close = np.sort(counts[:, abs(gaps) <= margin].T)
         for others, times in Counter(row.tobytes() for row in close[:, :-1]).items():
-            drawn = evenness.of(_groups(np.frombuffer(others, close.dtype), sampler.n))
+            sample = completed(tally(np.frombuffer(others, close.dtype)), sampler.n)
+            drawn = evenness.of(sample.items())
             signs[(drawn > measure) - (drawn < measure)] += times
     return signs
 
@@ -39,9 +40,3 @@ def _scores(evenness: Evenness, counts: Any) -> Any:
     table = evenness.scores(np.arange(int(counts.max()) + 1).clip(1))
     rows = max(1, _CELLS_AT_ONCE // counts.shape[1])
     return sum(table.take(counts[i : i + rows]).sum(axis=0) for i in range(0, len(counts), rows))
-
-
-def _groups(others: Any, n: int) -> list[tuple[int, int]]:
-    """The largest count is whatever the others leave, which a float may be too short to hold."""
-    groups = [(int(r), a) for r, a in Counter(others.tolist()).items()]
-    return [*groups, (n - sum(r * a for r, a in groups), 1)]

@@ -167,8 +167,3 @@ def _require_series(largest: int, t: Value, digits: int | None) -> None:
 def _require_transform(length: int, t: Value) -> None:
     steps = length**2 * bit_size(t) * (1 if isinstance(t, fmpq) else 1000) // 20
     require("This transform", "Use fewer terms", steps=steps)
-
-
-def usual_length(n: int, effort: Any) -> int:
-    """⌈½ log₂(n t²/(t − 1))⌉ for an effort t > 1, where the figure starts its search."""
-    return (int(n * effort**2 / (effort - 1)).bit_length() + 1) // 2

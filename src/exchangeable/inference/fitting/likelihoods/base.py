@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from flint import arb
 
-from exchangeable.inference.samples import Sample
+from exchangeable.inference.samples import Earlier, Sample
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.roots import Range
 
@@ -34,6 +34,8 @@ class Likelihood(ABC):
     """The parameters, in the order of the model's constructor."""
     extends: ClassVar[tuple[type["Likelihood"], str] | None] = None
     """The family that this one becomes when the named parameter is 0."""
+
+    earlier = Earlier()
 
     def __init__(self, sample: Sample) -> None:
         self.sample, self.n, self.k = sample, sample.n, sample.k

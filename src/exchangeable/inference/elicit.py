@@ -1,0 +1,117 @@
+"""A parameter from a belief about the number of species."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import flint
+from flint import arb, fmpq
+
+from exchangeable.numbers.budget import TooLarge
+from exchangeable.numbers.constants import admits
+from exchangeable.numbers.expressions import free_symbols, to_sympy
+from exchangeable.numbers.inputs import to_integer, to_value
+from exchangeable.numbers.printing import brief
+from exchangeable.numbers.real import DEFAULT_DIGITS, Real, refine, to_digits
+from exchangeable.numbers.roots import between
+from exchangeable.numbers.values import enclose
+
+# Not round numbers, at which a family may have isolated members, as Pitman–Yor has at σ = −θ/t.
+_SIZES = [fmpq(1009, 1024) * fmpq(2) ** j for j in (-100, -12, -3, -1, 0, 2, 5, 12, 30, 100)]
+_GRID = [*(-x for x in reversed(_SIZES)), *_SIZES]
+_HALVINGS = 100
+
+
+def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) -> Real:
+    r"""The value of a model's one symbol at which it expects this many species among n.
+
+    $$\mathrm{E}\,K_n = \text{species}$$
+
+    The values that the model allows are searched for a change of sign, which is then enclosed.
+    None is an error that states the range of the mean, and so is more than one.
+
+    Args:
+        model: A model with one symbol.
+        n: The size of the sample.
+        species: The mean number of species wanted.
+        digits: How many digits to certify.
+
+    Examples:
+        >>> ex.elicit(ex.PitmanYor(theta, "1/4"), 100, 10, digits=12)
+        1.00448136754
+    """
+    symbol, n, wanted = (
+        _one_symbol(model),
+        to_integer(n, "n", least=2),
+        to_value(species, "species"),
+    )
+    if free_symbols(wanted):
+        raise ValueError(f"species must be a number, got {brief(species)}")
+
+    def member(x: fmpq) -> Any:
+        try:
+            return model.subs(symbol, to_sympy(x)) if admits(symbol, to_sympy(x)) else None
+        except TooLarge:
+            raise
+        except ValueError:
+            return None
+
+    def mean(x: fmpq, digits: int) -> Real:
+        found: Real = member(x).numeric(digits).species(n).mean()
+        return found
+
+    def root(low: fmpq, high: fmpq, sign: int) -> Real:
+        def gap(x: arb) -> arb:
+            return sign * (enclose(wanted) - mean(x.fmpq(), flint.ctx.prec * 3 // 10).ball)
+
+        return refine(lambda: between(gap, low, high), to_digits(digits), guard=10, exact=False)
+
+    target = Real(species)
+    means = {x: mean(x, DEFAULT_DIGITS) for x in _allowed(lambda x: member(x) is not None)}
+    sides = [(x, 1 if y < target else -1) for x, y in means.items() if target not in y]
+    roots = [root(a, b, sign) for (a, sign), (b, other) in pairwise(sides) if sign != other]
+    if len(roots) == 1:
+        return roots[0]
+    goal = f"a mean of {brief(species)} species among {n:,}"
+    if roots:
+        values = ", ".join(repr(Real(x, 6)) for x in roots)
+        raise ValueError(f"several values of {symbol} give {goal}: choose among {values}")
+    if not means:
+        raise ValueError(f"found no interval of values of {symbol} that {brief(model)} allows")
+    low, high = (f"{end(map(float, means.values())):.8g}" for end in (min, max))
+    raise ValueError(
+        f"found no {symbol} that gives {goal}: the means found under {brief(model)} run from "
+        f"{low} to {high}, so species must lie strictly between those"
+    )
+
+
+def _one_symbol(model: Any) -> Any:
+    if not hasattr(model, "species"):
+        raise TypeError(f"model must be a model such as Ewens(theta), got {brief(model)}")
+    if len(model.free_symbols) != 1:
+        names = ", ".join(sorted(map(str, model.free_symbols))) or "none"
+        raise ValueError(
+            f"model must have one symbol, and {brief(model)} has {names}: "
+            "leave the unknown as a symbol, and give the others values"
+        )
+    [symbol] = model.free_symbols
+    if symbol.is_integer:
+        raise ValueError(
+            f"model's symbol {symbol} is a whole number, so the mean moves in steps: "
+            f"compare model.subs({symbol}=...).species(n).mean() at a few values"
+        )
+    return symbol
+
+
+def _allowed(allows: Callable[[fmpq], bool]) -> list[fmpq]:
+    """The grid's allowed points, and one just inside each end of their range."""
+    verdicts = {x: allows(x) for x in _GRID}
+    found = {x for x in _GRID if verdicts[x]}
+    for a, b in pairwise(_GRID):
+        if verdicts[a] != verdicts[b] and a != -b:
+            inside, outside = (a, b) if verdicts[a] else (b, a)
+            for _ in range(_HALVINGS):
+                middle = (inside + outside) / 2
+                inside, outside = (middle, outside) if allows(middle) else (inside, middle)
+            found.add(inside)
+    return sorted(found)

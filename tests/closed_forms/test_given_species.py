@@ -1,0 +1,73 @@
+"""The law given k, against the full law conditioned by listing."""
+
+from math import perm, prod
+
+import pytest
+import sympy
+from flint import arb, fmpq, fmpz
+
+import exchangeable as ex
+from exchangeable.closed_forms.given_species import abundances_given_species
+from exchangeable.closed_forms.stirling_contour import rising_coefficient
+from exchangeable.numbers.inputs import to_value
+from exchangeable.numbers.precision import working_precision
+
+
+def given_k(n, k, sigma, digits=None):
+    return ex.Distribution.from_formulas(
+        abundances_given_species(n, k, to_value(sigma, "")), digits
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "sigma"),
+    [
+        (ex.Ewens(3), 0),
+        (ex.PitmanYor(2, ex.sigma), ex.sigma),
+        (ex.Johnson(8, "2/3"), "-2/3"),
+        (ex.Gnedin("1/2"), -1),
+    ],
+)
+@pytest.mark.parametrize("k", [1, 3, 7, 8])
+def test_against_listing(model, sigma, k):
+    law, listed = given_k(8, k, sigma), model.abundances(8).given(lambda a: a.k == k)
+    assert dict(law.items()) == dict(listed.items()) and law.pmf([4, 4]) == 0
+    for orders in ({1: 1}, {1: 2, 2: 1}, {3: 2}, {8: 1}, {9: 1}):
+        moment = listed.expect(
+            lambda a, orders=orders: prod(perm(a[r], j) for r, j in orders.items())
+        )
+        assert sympy.cancel(law.factorial_moment(orders) - moment) == 0
+
+
+@pytest.mark.parametrize("sigma", [0, "1/3", "-5/2"])
+def test_many_repeats(sigma):
+    law = given_k(240, 3, sigma)
+    singletons = law.expect(lambda a: a[1])
+    assert law.factorial_moment({1: 1}) == singletons and law.expect(lambda _: 1) == 1
+    assert singletons in given_k(240, 3, sigma, 20).factorial_moment({1: 1})
+
+
+@pytest.mark.parametrize(
+    ("n", "k", "sigma"), [(10**9, 500, 0), (2586, 1825, "3/5"), (10**5, 60, "1/3"), (900, 200, -2)]
+)
+def test_draws_have_the_mean_of_the_formula(n, k, sigma):
+    law = given_k(n, k, sigma, 10)
+    draws, mean = law.sample(300, seed=1), float(law.factorial_moment({1: 1}))
+    assert {(a.n, a.k) for a in draws} == {(n, k)}
+    assert sum(a[1] for a in draws) / 300 == pytest.approx(mean, abs=4 * (mean / 300) ** 0.5)
+
+
+def test_only_one_sample_is_possible():
+    assert given_k(5, 1, 0).sample() == ex.Abundances({5: 1})
+    assert given_k(5, 4, "1/2").sample() == ex.Abundances({1: 3, 2: 1})
+    with pytest.raises(ValueError, match="k must be from 1"):
+        given_k(5, 6, 0)
+
+
+@pytest.mark.parametrize("bits", [20, 200])
+@pytest.mark.parametrize(("n", "k"), [(42, 41), (60, 45), (900, 41), (900, 500), (900, 899)])
+def test_the_contour_encloses_stirling_numbers(n, k, bits):
+    with working_precision(bits):
+        ball = rising_coefficient(1, n - 1, k - 1)
+    assert isinstance(ball, arb) and ball.rel_accuracy_bits() > bits - 10
+    assert abs(ball.mid().fmpq() - abs(fmpq(fmpz.stirling_s1(n, k)))) <= ball.rad().fmpq()
