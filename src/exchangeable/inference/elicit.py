@@ -11,6 +11,7 @@ from exchangeable.numbers.budget import TooLarge
 from exchangeable.numbers.constants import admits
 from exchangeable.numbers.expressions import free_symbols, to_sympy
 from exchangeable.numbers.inputs import to_integer, to_value
+from exchangeable.numbers.precision import Imprecise
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import DEFAULT_DIGITS, Real, refine, to_digits
 from exchangeable.numbers.roots import between
@@ -62,6 +63,8 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
 
     def root(low: fmpq, high: fmpq, sign: int) -> Real:
         def gap(x: arb) -> arb:
+            if not low <= x.fmpq() <= high:
+                raise Imprecise
             return sign * (enclose(wanted) - mean(x.fmpq(), flint.ctx.prec * 3 // 10).ball)
 
         return refine(lambda: between(gap, low, high), to_digits(digits), guard=10, exact=False)

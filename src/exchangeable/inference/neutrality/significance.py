@@ -114,7 +114,7 @@ class WattersonTest(NeutralityTest):
     Examples:
         >>> result = ex.watterson_test([4, 3, 3])
         >>> result.expected, f"{result.deviate:.3f}"
-        (1, '0')
+        (79913/162875, '-1.488')
     """
 
     @cached_property
