@@ -112,8 +112,9 @@ def species_law(n, k, theta):
 
 
 def fu(counts, *_):
-    fewer = species_law(counts.sum(), len(counts) - 1, len(counts) // 5).sum()
-    return np.log((1 - fewer) / fewer)
+    k = len(counts)
+    law = species_law(counts.sum(), k + 100, k // 5)
+    return np.log(law[k - 1 :].sum() / law[: k - 1].sum())
 
 
 def homozygosity(counts, optimize, special):
@@ -147,7 +148,7 @@ def our_elicit(counts):
 
 JOBS = {
     "Ewens's θ": (lambda x: ex.fit_ewens(x, digits=DIGITS).theta, ewens),
-    "Its likelihood interval": (
+    "Its interval": (
         lambda x: ex.fit_ewens(x, digits=DIGITS).interval(),
         ewens_interval,
     ),

@@ -8,7 +8,7 @@ from flint import arb, fmpq, fmpz
 
 import exchangeable as ex
 from exchangeable.closed_forms.given_species import abundances_given_species
-from exchangeable.closed_forms.stirling_contour import rising_coefficient
+from exchangeable.closed_forms.stirling_contour import log_odds_of_at_least, rising_coefficient
 from exchangeable.numbers.inputs import to_value
 from exchangeable.numbers.precision import working_precision
 
@@ -71,3 +71,15 @@ def test_the_contour_encloses_stirling_numbers(n, k, bits):
         ball = rising_coefficient(1, n - 1, k - 1)
     assert isinstance(ball, arb) and ball.rel_accuracy_bits() > bits - 10
     assert abs(ball.mid().fmpq() - abs(fmpq(fmpz.stirling_s1(n, k)))) <= ball.rad().fmpq()
+
+
+@pytest.mark.parametrize("bits", [30, 120])
+@pytest.mark.parametrize("theta", ["1/10**9", "1", "37/2", "10**7"])
+def test_the_contour_encloses_both_tails(theta, bits):
+    law = ex.Ewens(theta).species(150)
+    for k in (2, 3, 6, 41, 42, 149, 150):
+        with working_precision(bits):
+            ball = log_odds_of_at_least(k, 150, arb(to_value(theta, "")))
+        with working_precision(400):
+            assert ball.contains(arb(to_value(law.sf(k - 1) / law.cdf(k - 1), "")).log())
+        assert ball.rad() < 2.0 ** (20 - bits)

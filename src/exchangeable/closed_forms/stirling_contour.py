@@ -1,7 +1,8 @@
-"""One Stirling number of the first kind at any size, by Cauchy's integral through the saddle.
+"""Stirling numbers of the first kind, and tails of Ewens's law of k, at any size.
 
 The coefficient of z^j in (x + z)_m is (x + ρ)_m ρ^−j P(K = j), where K is a sum of independent
-indicators with chances ρ/(x + ρ + i) (Moser and Wyman 1958). If K has characteristic function φ,
+indicators with chances ρ/(x + ρ + i). Cauchy's integral through the saddle ρ, at which K has the
+mean j (Moser and Wyman 1958), is taken by the trapezoid rule. If K has characteristic function φ,
 
     Σ_l P(K = j + lM) = (1/M) Σ_l φ(t_l) e^(−ijt_l),    t_l = 2πl/M.
 
@@ -26,11 +27,21 @@ def rising_coefficient(x: int, m: int, j: int) -> Value:
         return ONE if j == m else ZERO
     if j < _SHORT_SERIES or not enclosing():
         return rising_coefficients(fmpq(x), m, j + 1)[j]
-    with working_precision(30 + 3 * m.bit_length()):
-        rho = crossing(lambda y: j - _power_sum(x, m, y.exp(), 1), arb(j).log()).exp().mid()
-    goal = ctx.prec
-    with working_precision(goal + 3 * m.bit_length()):
-        return _chance(x, m, j, rho, goal) * (rho + x).rising(m) / rho**j
+    rho = _saddle(x, m, fmpq(j))
+    return _tilted_sum(x, m, j, rho) / rho**j
+
+
+def log_odds_of_at_least(k: int, n: int, theta: arb) -> arb:
+    """log(P(K ≥ k)/P(K < k)) for the K species among n under Ewens's law, for 1 < k ≤ n."""
+    rho, apart = _saddle(1, n - 1, k - fmpq(3, 2)), 1 + arb(1) / (8 * k)
+    # The smaller tail is summed outwards from its edge, where each step weighs θ/ρ or ρ/θ < 1.
+    if rho > theta.mid():
+        j, side, rho = k - 1, 1, rho.max(theta * apart).upper()
+    else:
+        j, side, rho = k - 2, -1, rho.min(theta / apart).lower()
+    tilted = _tilted_sum(1, n - 1, j, rho, side, (theta / rho) ** side)
+    tail = tilted * (theta / rho) ** j / (theta + 1).rising(n - 1)
+    return side * (tail / (1 - tail)).log()
 
 
 def _power_sum(x: int, m: int, rho: arb, power: int) -> arb:
@@ -38,19 +49,30 @@ def _power_sum(x: int, m: int, rho: arb, power: int) -> arb:
     return rho**power * enclose(reciprocal_power_sum(rho + x, m, power))
 
 
-def _chance(x: int, m: int, j: int, rho: arb, goal: int) -> arb:
-    mean = _power_sum(x, m, rho, 1)
-    variance = mean - _power_sum(x, m, rho, 2)
-    decay = arb(goal + m.bit_length()) * arb.const_log2()
-    nodes = int(((2 * variance * decay).sqrt() + decay).upper().ceil().fmpz()) | 1
-    reach = (nodes - abs(mean - j)).nonnegative_part()
-    error = 2 * (-reach * reach / (2 * (variance + reach / 3))).exp()
-    whole, found = (rho + x).rising(m), arb(1)
-    for node in range(1, nodes // 2 + 1):
-        turn = acb(fmpq(2 * node, nodes)).exp_pi_i()
-        if (loss := (1 - turn.real) * variance) > decay:
-            error += (-loss).exp()
-            break
-        wave = acb(fmpq(-2 * (node * j % nodes), nodes)).exp_pi_i()
-        found += 2 * ((turn * rho + x).rising(m) * wave).real / whole
-    return found / nodes + arb(0, error.upper())
+def _saddle(x: int, m: int, mean: fmpq) -> arb:
+    with working_precision(30 + 3 * m.bit_length()):
+        return crossing(lambda y: mean - _power_sum(x, m, y.exp(), 1), arb(mean).log()).exp().mid()
+
+
+def _tilted_sum(x: int, m: int, j: int, rho: arb, side: int = 0, ratio: arb | int = 0) -> arb:
+    """(x + ρ)_m times the sum of ratio^d P(K = j + side·d) over d ≥ 0, for 0 ≤ ratio < 1."""
+    decay = (ctx.prec + m.bit_length()) * arb.const_log2()
+    with working_precision(ctx.prec + 3 * m.bit_length()):
+        mean = _power_sum(x, m, rho, 1)
+        variance = mean - _power_sum(x, m, rho, 2)
+        # Values of K within `reach` of j are counted rightly, and others with a weight from 0 to 1.
+        reach = int(((2 * variance * decay).sqrt() + decay).upper().ceil().fmpz())
+        nodes, far = (2 * reach if side else reach) | 1, (reach - abs(mean - j)).nonnegative_part()
+        error = 2 * (-far * far / (2 * (variance + far / 3))).exp()
+        found = arb(0)
+        for node in range(nodes // 2 + 1):
+            turn = acb(fmpq(2 * node, nodes)).exp_pi_i()
+            if (loss := (1 - turn.real) * variance) > decay:
+                error += reach * (-loss).exp()
+                break
+            wave = acb(fmpq(-2 * (node * j % nodes), nodes)).exp_pi_i()
+            if side:
+                step = ratio * (turn.conjugate() if side > 0 else turn)
+                wave *= (1 - step**reach) / (1 - step)
+            found += ((turn * rho + x).rising(m) * wave).real * (2 if node else 1)
+        return found / nodes + arb(0, error.upper()) * (rho + x).rising(m)

@@ -34,11 +34,12 @@ class Ratio:
     ``==`` compares this form, which is not unique. `equal` compares values.
     """
 
-    __slots__ = ("_signature", "coefficient", "powers")
+    __slots__ = ("_hash", "_signature", "coefficient", "powers")
 
     def __init__(self, coefficient: fmpq, powers: dict[Factor, int]) -> None:
         self.coefficient = coefficient
         self.powers = powers
+        self._hash: int | None = None
         self._signature: int | None = None
         """A hash of the powers that adds under multiplication."""
 
@@ -50,7 +51,9 @@ class Ratio:
         )
 
     def __hash__(self) -> int:
-        return self._signed() ^ hash(self.coefficient.p)
+        if self._hash is None:
+            self._hash = self._signed() ^ hash(self.coefficient.p)
+        return self._hash
 
     def _signed(self) -> int:
         if self._signature is None:

@@ -11,6 +11,7 @@ from flint import fmpq
 from sympy import Expr
 
 from exchangeable.closed_forms.given_species import homozygosity_moments
+from exchangeable.closed_forms.stirling_contour import log_odds_of_at_least
 from exchangeable.display.tabular import Table
 from exchangeable.inference.neutrality.exact import (
     OutOfSteps,
@@ -23,12 +24,12 @@ from exchangeable.inference.samples import nonempty, to_sample
 from exchangeable.models.ewens import Ewens
 from exchangeable.numbers.budget import TooLarge, limits, require
 from exchangeable.numbers.expressions import to_sympy
-from exchangeable.numbers.inputs import to_expression, to_integer, to_value
+from exchangeable.numbers.inputs import to_integer, to_value
 from exchangeable.numbers.precision import bits_for
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answers, refine, to_digits
 from exchangeable.numbers.rounding import decimal_text, round_rational
-from exchangeable.numbers.values import enclose
+from exchangeable.numbers.values import Value, enclose
 from exchangeable.partitions.abundances import Abundances
 from exchangeable.sampling.given_species import sampler_for
 
@@ -283,27 +284,36 @@ def fu_fs(
     theta: Any,
     digits: int = DEFAULT_DIGITS,
 ) -> Any:
-    """Fu's Fs: log(S/(1 − S)), where S is the chance of at least k alleles among n.
+    r"""Fu's (1997) Fs: the log-odds of at least k alleles among n, under `Ewens(theta)`.
 
-    Give the data, or `n` and `k`. Fu takes `theta` to be the mean number of pairwise differences.
-    The result is a `Real`; it is ``oo`` at k = 1, and a formula if `theta` has symbols.
+    $$F_S = \log \frac{P(K_n \ge k)}{P(K_n < k)}$$
+
+    It is a `Real`, however small either tail is; `oo` at k = 1; and a formula in a symbolic θ.
+
+    Args:
+        data: The count of each allele. Or give `n` and `k`.
+        n: The number of sequences.
+        k: The number of alleles.
+        theta: Fu takes the mean number of pairwise differences.
+        digits: How many digits to certify.
+
+    Examples:
+        >>> ex.fu_fs(n=25, k=20, theta=9.39, digits=8), ex.fu_fs(n=3, k=3, theta=theta)
+        (-6.8294578, log(theta**2/(3*theta + 2)))
     """
-    sample = to_sample(data, n, k)
-    n, k = sample.n, sample.k
-    model, digits = Ewens(theta), to_digits(digits)
+    sample, model, digits = to_sample(data, n, k), Ewens(theta), to_digits(digits)
+    n, k, value = sample.n, sample.k, to_value(theta, "theta")
     if k == 1:
         return sympy.oo
-    if not isinstance(theta, Real) and to_expression(theta, "theta").free_symbols:
-        return sympy.log(to_sympy(_exact_odds(model, n, k)))
-    # Each tail is asked for apart: one of them may be far too small to survive 1 − S.
-    species = model.numeric(digits + 20).species(n)
-    log_odds = (species.sf(k - 1) / species.cdf(k - 1)).log()
-    if isinstance(theta, Real) or log_odds.ball.rel_accuracy_bits() >= bits_for(digits):
-        return Real(log_odds, digits)
-    odds = _exact_odds(model, n, k)  # They are even, or very nearly.
-    return refine(lambda: enclose(odds).log(), digits)
 
+    def exact_odds() -> Value:
+        return 1 / to_value(model.species(n).cdf(k - 1), "the chance of fewer alleles") - 1
 
-def _exact_odds(model: Ewens, n: int, k: int) -> Any:
-    below = to_value(model.species(n).cdf(k - 1), "the chance of fewer alleles")
-    return 1 / below - 1
+    if model.free_symbols:
+        return sympy.log(to_sympy(exact_odds()))
+    bits = bits_for(digits) + 3 * n.bit_length()
+    require("Fu's Fs", "Ask for fewer digits, or use a smaller n", steps=bits**3 // 10_000)
+    found = refine(lambda: log_odds_of_at_least(k, n, enclose(value)), digits, exact=False)
+    if 0 in found and not isinstance(theta, Real):
+        return refine(lambda: enclose(exact_odds()).log(), digits)
+    return found

@@ -1,6 +1,9 @@
 """The expected number of species in a subsample: k − Σ a_r C(n − r, m)/C(n, m)."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import inf
 from typing import Any
 
 from flint import arb, fmpq, fmpz, fmpz_poly
@@ -11,7 +14,7 @@ from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_integer
 from exchangeable.numbers.precision import bits_for, working_precision
 from exchangeable.numbers.printing import brief, text
-from exchangeable.numbers.real import Real, refine, to_digits
+from exchangeable.numbers.real import Real, to_digits
 from exchangeable.numbers.special import falling
 from exchangeable.numbers.values import Value, total
 from exchangeable.partitions.abundances import Abundances, Pairs
@@ -37,15 +40,25 @@ class RarefactionCurve(list[Any]):
         return f"<{len(self):,} expected numbers of species, from {first} to {last}>"
 
     def table(self, **options: Any) -> Table:
+        """A row for each size. The options are those of `Table`."""
         rows = zip(self.sizes, self, strict=True)
         return Table(["size", "expected species"], rows, length=len(self), **{"stub": 1} | options)
 
 
 def rarefaction(data: Any, m: Any = None, *, digits: int | None = None) -> Any:
-    """The expected number of species among m of the n observations, drawn without replacement.
+    r"""The expected number of species among m of the n observations (Hurlbert 1971).
 
-    A sequence of sizes gives a list of values, and no `m` gives the whole curve from 1 to n.
-    Values are exact rationals, or with `digits` enclosures, which are much quicker.
+    $$k - \sum_r a_r \binom{n - r}{m} \Big/ \binom{n}{m}$$
+
+    Args:
+        data: Counts or `Abundances`.
+        m: A size, or a sequence of sizes for a list of values, which has `.sizes` and `.table()`.
+            By default it is the whole curve, from 1 to n.
+        digits: Answer in `Real`s, which is much quicker than exactly.
+
+    Examples:
+        >>> ex.rarefaction([3, 2, 1], 2), ex.rarefaction([3, 2, 1], [2, 3], digits=4)
+        (26/15, [1.733, 2.250])
     """
     observed = Abundances.from_counts(data)
     n, digits = observed.n, None if digits is None else to_digits(digits)
@@ -73,13 +86,18 @@ def _values(observed: Abundances, sizes: list[int], digits: int | None) -> list[
     if digits is None:
         return [to_sympy(value) for value in _exact_values(observed, sizes)]
     pairs, n, k = observed.items(), observed.n, observed.k
-    # The cost of one term, in a sweep through every size or by itself.
-    sweeping, apart = max(sizes) * (digits + 100) // 600, len(sizes) * (digits // 3 + 20)
-    require("This curve", _FEWER, steps=len(pairs) * min(sweeping, apart))
-    if apart <= sweeping:
-        return [_enclosure(pairs, n, k, m, digits) for m in sizes]
-    balls = dict(_sweep(pairs, n, k, set(sizes), digits))
+    route = _across_counts if _counts_are_quicker(pairs, sizes, digits) else _across_sizes
+    # One observation is one species, and too many to leave one out are all of them.
+    plain = {m: arb(m if m <= 1 else k) for m in sizes if m <= 1 or m + pairs[0][0] > n}
+    balls = plain | route(pairs, n, k, set(sizes) - plain.keys(), digits)
     return [Real.from_ball(balls[m], digits) for m in sizes]
+
+
+def _counts_are_quicker(pairs: Pairs, sizes: list[int], digits: int) -> bool:
+    """By the cost of one count, at each size by itself or in a sweep through every size."""
+    apart, sweeping = len(sizes) * (digits + 100) // 60, max(sizes) * (digits + 100) // 600
+    require("This curve", _FEWER, steps=len(pairs) * min(sweeping, apart))
+    return apart <= sweeping
 
 
 def _expected(pairs: Pairs, n: int, k: int, m: int) -> Value:
@@ -91,12 +109,35 @@ def _expected(pairs: Pairs, n: int, k: int, m: int) -> Value:
     )
 
 
-def _enclosure(pairs: Pairs, n: int, k: int, m: int, digits: int) -> Real:
-    return refine(lambda: _expected(pairs, n, k, m), digits)
+def _across_counts(pairs: Pairs, n: int, k: int, sizes: set[int], digits: int) -> dict[int, arb]:
+    """Carry the chance of missing a species from one count to the next, until it is negligible."""
+    bits, balls = bits_for(digits) + 2 * k.bit_length() + 16, {}
+    with working_precision(bits + n.bit_length()):
+        gaps = [r - before for before, r in pairwise([0, *(r for r, _ in pairs)])]
+        starts = [arb(n - r + 1) for r, _ in pairs]
+        ways = list(map(arb.rising, starts, gaps))
+        steps = list(zip([a for _, a in pairs], starts, gaps, ways, strict=True))
+        negligible = arb((1, -bits))
+        for m in sizes:
+            chance, missed, size = arb(1), arb(0), arb(m)
+            for a, start, gap, whole in steps[: bisect(pairs, (n - m, inf))]:
+                chance *= ((start - size).rising(gap) if gap > 1 else start - size) / whole
+                if chance < negligible:
+                    missed += arb(0, k * negligible)
+                    break
+                missed += chance * a
+            balls[m] = k - missed
+    return balls
 
 
 def _exact_values(observed: Abundances, sizes: list[int]) -> Iterator[Value]:
     pairs, n, k = observed.items(), observed.n, observed.k
+    if _polynomial_is_quicker(pairs, n, sizes):
+        return _by_polynomial(pairs, n, k, sizes)
+    return (_expected(pairs, n, k, m) for m in sizes)
+
+
+def _polynomial_is_quicker(pairs: Pairs, n: int, sizes: list[int]) -> bool:
     together, apart = n * n // 50, len(sizes) * len(pairs) * 10
     # A hundred sizes stand for the rest, so that a refusal is quick.
     stride, longest, memory = len(sizes) // 100 + 1, 0, 0
@@ -105,9 +146,9 @@ def _exact_values(observed: Abundances, sizes: list[int]) -> Iterator[Value]:
         longest, memory = max(longest, *bits), memory + stride * max(bits) // 4
         apart += stride * sum(bits) * (20 + max(bits).bit_length() ** 3 // 50) // 2000
     if together < apart and affordable(memory=n * n // 2, steps=together):
-        return _by_polynomial(pairs, n, k, sizes)
+        return True
     require("This exact rarefaction", _ENCLOSE, bits=longest, memory=memory, steps=apart)
-    return (_expected(pairs, n, k, m) for m in sizes)
+    return False
 
 
 def _by_polynomial(pairs: Pairs, n: int, k: int, sizes: list[int]) -> Iterator[fmpq]:
@@ -118,25 +159,21 @@ def _by_polynomial(pairs: Pairs, n: int, k: int, sizes: list[int]) -> Iterator[f
     return (k - fmpq(missed[m], subsamples[m]) for m in sizes)
 
 
-def _sweep(pairs: Pairs, n: int, k: int, sizes: set[int], digits: int) -> list[tuple[int, arb]]:
+def _across_sizes(pairs: Pairs, n: int, k: int, sizes: set[int], digits: int) -> dict[int, arb]:
     """Carry the expected number missed, for each distinct count, from one size to the next.
 
     They are integers in units of 2**−places. Each step rounds down by less than one unit, and
     shrinks the earlier errors, so at size m the sum is off by less than m units for each count.
     """
-    last = max(sizes)
+    last = max(sizes, default=0)
     error = last * len(pairs)
     places = bits_for(digits) + error.bit_length() + 16
     counts, missed = [r for r, _ in pairs], [a << places for _, a in pairs]
-    balls = []
+    balls = {}
     with working_precision(places + k.bit_length() + 1):
         for m in range(last + 1):
             if m in sizes:
-                if m <= 1 or m + pairs[0][0] > n:
-                    balls.append((m, arb(m if m <= 1 else k)))
-                else:
-                    seen = fmpz((k << places) - sum(missed))
-                    balls.append((m, arb((seen, -places), (error, -places))))
+                balls[m] = arb((fmpz((k << places) - sum(missed)), -places), (error, -places))
             left = n - m
             while missed and (not missed[-1] or counts[len(missed) - 1] >= left):
                 missed.pop()
