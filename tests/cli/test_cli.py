@@ -2,6 +2,7 @@ import inspect
 import io
 import json
 import os
+import re
 import shlex
 import signal
 import stat
@@ -91,7 +92,7 @@ def test_model_text_is_not_run(cli, typed):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("verfy", "Did you mean 'verify'"),
+        ("verfy", "No such command 'verfy'"),
         ("verify 'Ewens(1)'", "Missing argument 'N'"),
         ("verify 'Ewens(1)' -3", "cannot be negative"),
         ("verify 'Ewens(1)' 0", "at least 1"),
@@ -297,7 +298,31 @@ def test_fit_offers_every_option_of_the_reader(cli):
     offered = {parameter.name for parameter in exchangeable.commands["fit"].params}
     assert set(inspect.signature(ex.read_counts).parameters) - offered == {"source"}
     text = "".join(cli("fit --help")[1].split())
-    assert all(choice in text for choice in LAYOUTS + MISSING)
+    assert all(choice in text for choice in (*LAYOUTS, *MISSING))
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("locus,allele,n\nD 1,a,3\nD 1,b,2\nD 1,c,2\nE,a,5\nE,b,1", [(7, 3), (6, 2)]),
+        ("id,b_1,b_2\nx,07,08\ny,07,07\nz,****,****", [(4, 2)]),
+        ("site,depth,A,B\nx,90,3,1\ny,70,2,0", [(6, 2)]),
+        ("A,3\nB,1\nC,4", [(4, 2), (8, 3)]),
+        ("species\nAcer\nacer\nAcer\nB", [(4, 2), (4, 3)]),
+        ("x,3\nx,2\ny,2", [(7, 2), (7, 3), (3, 2)]),
+    ],
+)
+def test_the_readings_that_a_refusal_offers_can_be_typed(cli, document, text, sizes):
+    Path("unclear.csv").write_text(text)
+    status, _, err = cli("fit unclear.csv")
+    offers = re.findall(r"(?:Give|or) (--.*?) \(", err)
+    fits = [document(f"fit unclear.csv --level none {offer}") for offer in offers]
+    assert (status, [(fit["n"], fit["k"]) for fit in fits]) == (2, sizes)
+
+
+def test_the_data_is_not_replaced_under_another_name(cli):
+    os.link("counts.csv", "other.csv")
+    assert "would replace the data" in cli("fit counts.csv -o other.csv")[2]
 
 
 def test_help_does_not_import_the_mathematics():

@@ -1,8 +1,8 @@
+import gzip
 import io
 import pickle
 import sys
 
-import openpyxl
 import pytest
 
 from exchangeable import Abundances, read_counts
@@ -13,146 +13,185 @@ def read(text, **options):
     return read_counts(io.BytesIO(text.encode()), **options)
 
 
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    return book
-
-
-def saved(book):
-    stream = io.BytesIO()
-    book.save(stream)
-    return io.BytesIO(stream.getvalue())
-
-
 AB = {"A": 3, "B": 1}
 TREES = {"Acer rubrum": 3, "Quercus alba": 1}
 TABLE = "species,north,south\nA,1,2\nB,1,0\nC,0,0"
 LONG = "site,species,count\nnorth,A,1\nnorth,B,1\nsouth,A,2"
+LOCI = "pop,locus,allele,count\nx,D,01,3\nx,D,02,1\nx,E,01,5\ny,D,01,2"
+GENOTYPES = "pop\tid\tb_1\tb_2\nx\tx1\t****\t****\nx\tx2\t07\t08\nx\tx3\t07\t07"
+MOTHUR = "label\tGroup\tnumOtus\tOtu1\tOtu2\tOtu3\t\n0.01\tx\t3\t7\t1\t1\t\n0.01\ty\t3\t2\t0\t4\t\n"
+STATIONS = "Haul,Salt,Fathoms,Heat,A,B\n71,3.5,120,8.25,1,1\n72,3.4,90,7.5,2,0"
+FIVE = "a,50\nb,22\nc,9\nd,4\ne,1\n"
+FIVE_COUNTS = {"a": 50, "b": 22, "c": 9, "d": 4, "e": 1}
+
+RECOGNISED = {
+    "counts": [
+        ("40\n42", [40, 42]),
+        ("5\n3\n1\n1", [5, 3, 1, 1]),
+        ("count\n3\n0\n1", [3, 0, 1]),
+        ("3\n4\nTotal: 7", [3, 4]),
+        ("3.0\n1e+05\n1'200\n１２", [3, 10**5, 1200, 12]),
+        ("count,notes\n3,checked\n1,checked", [3, 1]),
+        ("A,3\nB,1\nC,0", AB),
+        ("3;A\n1;B\n4;TOTAL", AB),
+        ("species,count,percent\nA,3,75.0\nB,1,25.0\nSum,4,100", AB),
+        ("word,count\nthe,5\nsum,2", {"the": 5, "sum": 2}),
+        ("of 9\ntotal 4\ncat 2\ntotals 1", {"of": 9, "total": 4, "cat": 2, "totals": 1}),
+        ("a 9\n, 7\n. 5\nb 4\nc 1", {"a": 9, ",": 7, ".": 5, "b": 4, "c": 1}),
+        ('the\t9\n"\t7\nof\t4\nit\t1', {"the": 9, '"': 7, "of": 4, "it": 1}),
+        ("rank word freq\n1 the 9\n2 of 4", {"the": 9, "of": 4}),
+        ("The,3\nthe,1", {"The": 3, "the": 1}),
+        (FIVE + "Yhteensä,86", FIVE_COUNTS),
+        ("Total,86\n" + FIVE, FIVE_COUNTS),
+        ("#python,3\n#,2\nb,1", {"#python": 3, "#": 2, "b": 1}),
+        ('A,"1,200"\nB,1', {"A": 1200, "B": 1}),
+        ("2402\t24\n0201\t20\n201\t1", {"2402": 24, "0201": 20, "201": 1}),
+        ("allele,count\n2402,24\n1101,20", {"2402": 24, "1101": 20}),
+        ("file\tlocus\tyear\nx\tA\t2000\nA\tcount\n0201\t3\n1101\t1", {"0201": 3, "1101": 1}),
+        ('"","Var1","Freq"\n"1","A",3\n"2","B",1', AB),
+        ("| species | count |\n|---|---|\n| A | 3 |\n| B | 1 |", AB),
+        ("species,count\n-,(each)\nA,3\nB,1", AB),
+        ("Art;Anzahl\nA;3\nB;1", AB),
+        ("family,species,count\nx,A,3\ny,B,1", AB),
+        ("Acer rubrum 3\nQuercus alba 1", TREES),
+        ("Species name  Count\nAcer rubrum   3\nQuercus alba  1\nTotal 4", TREES),
+        ("      3 Acer rubrum\n      1 Quercus alba", TREES),
+        (LONG.replace(",", " "), AB),
+        (LONG + "\nTotal,A,3\nTotal,B,1", AB),
+        ("site,species,count\nx,A,1\nx,B,1\nx Total,,2\ny,A,2\ny Total,,2\nGrand Total,,4", AB),
+        ("site,species,n\nx,A,30\nx,B,9\nx,合计,39\ny,A,50\ny,合计,50", {"A": 80, "B": 9}),
+        ("site,date,species,count\nx,May,A,1\nx,May,B,1\ny,June,A,2", AB),
+    ],
+    "abundances": [
+        ("r,a_r\n0,9\n1,35\n2,0\n3,4\nTotal,39", Abundances({1: 35, 3: 4})),
+        ("r,a_r\n1,35\n3,4\nИтого,39", Abundances({1: 35, 3: 4})),
+        ("r,a_r\n1,3\n2,1\n3,4", Abundances({1: 3, 2: 1, 3: 4})),
+        ("n_j j\n35 1\n4 3", Abundances({1: 35, 3: 4})),
+        ("# r N_r\n1 1000000000000", Abundances({1: 10**12})),
+        ("individuals,number of species\n1,35\n3,4", Abundances({1: 35, 3: 4})),
+    ],
+    "observations": [
+        ("A\nB\nA\nA", AB),
+        ("Moths\n\nSPECIES\nA\nB\nA\nA\nTotal: 4", AB),
+        ("the\nword\nthe\ntotal", {"the": 2, "word": 1, "total": 1}),
+        ("A\na\nA", {"A": 2, "a": 1}),
+        ("0201\n2402\n0201", {"0201": 2, "2402": 1}),
+        ("Acer rubrum\nQuercus alba\nAcer rubrum\nAcer rubrum", TREES),
+        ("species\nSp 1\nSp 2\nSp 1", {"Sp 1": 2, "Sp 2": 1}),
+        ("species\nÉ a\nE\u0301\u00a0a ", {"É a": 2}),
+        ("id,species,dbh\n1,A,12\n2,A,15\n3,B,11\n4,A,9", AB),
+        ("site species\nx A\nx B\ny A\ny A", AB),
+        ("genus,species\nA,alba\nB,alba\nA,alba", {"A alba": 2, "B alba": 1}),
+    ],
+    "species-rows": [
+        (TABLE, AB),
+        ("species,2019,2020,Total\nA,1,2,3\nB,1,,1\n,2,2,4", AB),
+        ("# A table\n#OTU ID\tx\ty\tLineage\n7\t1\t2\tk;p\n9\t1\t0\tk;p", {"7": 3, "9": 1}),
+        ("species,x,y,Всего\nA,40,25,65\nB,12,9,21\nВсего,52,34,86", {"A": 65, "B": 21}),
+        ("Species     North site  South site\nAcer rubrum  1  2\nQuercus alba  1  0", TREES),
+    ],
+    "species-columns": [
+        ("3 1 5", [3, 1, 5]),
+        ("site,A,B\n1,1,1\n2,2,0\nMean,1.5,0.5", AB),
+        ('"Acer rubrum" "Quercus alba"\n"1" 1 1\n"2" 2 0', TREES),
+        ("Spec1\tSpec2\n1\t1\t1\n2\t2\t0\n3\t4\t0", {"Spec1": 7, "Spec2": 1}),
+        ("site,habitat,A,B\nx,wet,1,1\ny,wet,2,0", AB),
+        (MOTHUR, {"Otu1": 9, "Otu2": 1, "Otu3": 5}),
+    ],
+}
 
 
 @pytest.mark.parametrize(
-    ("text", "layout", "expected"),
-    [
-        ("40\n42", "counts", [40, 42]),
-        ("1\n1\n1\n11", "counts", [1, 1, 1, 11]),
-        ("count\n3\n0\n1", "counts", [3, 0, 1]),
-        ("3\n4\nTotal: 7", "counts", [3, 4]),
-        ("3\n4\nTotal\n7", "counts", [3, 4]),
-        ("3.0\n1e+05\n1'200\n1,234,567\n１２", "counts", [3, 10**5, 1200, 1234567, 12]),
-        ("count,notes\n3,checked\n1,checked", "counts", [3, 1]),
-        ("3 1 4", "species-columns", [3, 1, 4]),
-        ("A,3\nB,1\nC,0", "counts", AB),
-        ("3;A\n1;B\n4;TOTAL", "counts", AB),
-        ("species,count,percent\nA,3,75.0\nB,1,25.0\nSum,4,100", "counts", AB),
-        ("word,count\nthe,5\nsum,2", "counts", {"the": 5, "sum": 2}),
-        ("#python,3\n#,2\nb,1", "counts", {"#python": 3, "#": 2, "b": 1}),
-        ('A,"1,200"\nB,1', "counts", {"A": 1200, "B": 1}),
-        ("2402\t24\n0201\t20\n201\t1", "counts", {"2402": 24, "0201": 20, "201": 1}),
-        ("allele,count\n2402,24\n1101,20", "counts", {"2402": 24, "1101": 20}),
-        (
-            "file\tlocus\tyear\nx.pop\tA\t2000\nA\tcount\n0201\t3\n1101\t1",
-            "counts",
-            {"0201": 3, "1101": 1},
-        ),
-        ('"","Var1","Freq"\n"1","A",3\n"2","B",1', "counts", AB),
-        ("| species | count |\n|---|---|\n| A | 3 |\n| B | 1 |", "counts", AB),
-        ("Acer rubrum 3\nQuercus alba 1", "counts", TREES),
-        ("Species name  Count\nAcer rubrum   3\nQuercus alba  1\nTotal 4", "counts", TREES),
-        ("      3 Acer rubrum\n      1 Quercus alba", "counts", TREES),
-        (LONG + "\nTotal,A,3", "counts", AB),
-        (LONG.replace(",", " "), "counts", AB),
-        ("r,a_r\n0,9\n1,35\n2,0\n3,4\nTotal,39", "abundances", Abundances({1: 35, 3: 4})),
-        ("n_j j\n35 1\n4 3", "abundances", Abundances({1: 35, 3: 4})),
-        ("# r N_r\n1 1000000000000", "abundances", Abundances({1: 10**12})),
-        ("individuals,number of species\n1,35\n3,4", "abundances", Abundances({1: 35, 3: 4})),
-        ("A\nB\nA\nA", "observations", AB),
-        ("Moths\n\nSPECIES\nA\nB\nA\nA", "observations", AB),
-        ("the\nword\nthe", "observations", {"the": 2, "word": 1}),
-        ("0201\n2402\n0201", "observations", {"0201": 2, "2402": 1}),
-        ("species\nSp 1\nSp 2\nSp 1", "observations", {"Sp 1": 2, "Sp 2": 1}),
-        ("species\nÉ a\nE\u0301\u00a0a ", "observations", {"É a": 2}),
-        ("id,species,dbh\n1,A,12\n2,A,15\n3,B,11\n4,A,9", "observations", AB),
-        ("genus,species\nA,alba\nB,alba\nA,alba", "observations", {"A alba": 2, "B alba": 1}),
-        (TABLE, "species-rows", AB),
-        ("species,2019,2020,Total\nA,1,2,3\nB,1,,1\n,2,2,4", "species-rows", AB),
-        (
-            "# An OTU table\n#OTU ID\tx\ty\tLineage\n7\t1\t2\tk;p\n9\t1\t0\tk;q",
-            "species-rows",
-            {"7": 3, "9": 1},
-        ),
-        ("site,elevation,A,B\n1,300,1,1\n2,400,2,0\nMean,350,1.5,0.5", "species-columns", AB),
-        ('"Acer rubrum" "Quercus alba"\n"1" 1 1\n"2" 2 0', "species-columns", TREES),
-    ],
+    ("layout", "text", "expected"), [(x, *case) for x in RECOGNISED for case in RECOGNISED[x]]
 )
-def test_layouts_are_recognised(text, layout, expected):
+def test_layouts_are_recognised(layout, text, expected):
     counts = read(text)
-    assert counts.layout == layout
-    assert counts == expected
+    assert (counts.layout, counts) == (layout, expected)
     assert Abundances.from_counts(counts) == Abundances.from_counts(expected)
 
 
+PAIRS = Abundances({1: 35, 2: 4})
+BY_SITE = {"p": 2, "q": 2}
+
+
 @pytest.mark.parametrize(
-    ("text", "message", "options", "expected"),
+    ("text", "cause", "readings"),
     [
+        ("1 35\n2 4", "more than one", [PAIRS, {"1": 35, "2": 4}]),
+        ("individuals,species\n1,35\n2,4", "more than one", [PAIRS, {"35": 1, "4": 2}]),
+        ("r\n1\n2", "only one of r and a_r", [[1, 2]]),
+        ("allele\n12\n14\n12", "more than one", [[12, 14, 12], {"12": 2, "14": 1}]),
+        ("species,girth\nA,12\nA,15", "more than one", [{"A": 27}, {"A": 2}]),
+        ("x,A,B\np,1,1\nq,2,0", "more than one", [BY_SITE, AB]),
+        ("A;x\nA;y\nA;x\nB;z", "columns 1, 2", [AB, {"x": 2, "y": 1, "z": 1}]),
+        ("moth,count\nA,1\nA,2\nB,1", "repeats", [AB, [1, 2, 1]]),
+        ("7 x 1\n7 y 2\n9 x 1", "columns 1, 2", [{"7": 3, "9": 1}, {"x": 2, "y": 2}]),
+        ("moth\nA\nA\nB\nA", "header or data", [AB, {"moth": 1} | AB]),
+        ("moth,2019\nA,3\nB,1", "header or data", [AB, {"moth": 2019} | AB]),
+        ("Moths\ncaught\n3\n1", "could start", [[3, 1]]),
+        ("A;1.200\nB;1", "line 1.*'1.200'", [{"A": 1200, "B": 1}]),
+        ("A,3\nC,NA\nB,1", "line 2.*'NA'", [AB]),
+        ("name\nNA\nA\nA", "line 2.*'NA'", [{"A": 2}, {"NA": 1, "A": 2}]),
+        ("name\nA, L.\nA, L.", "2 cells", [{"A, L.": 2}]),
+        ("species\nA\nB", "every label", [{"A": 1, "B": 1}]),
+        ("species\nAcer\nacer\nAcer", "case", [{"Acer": 3}, {"Acer": 2, "acer": 1}]),
+        ("A,3\nB,1\nC,4", "by chance", [AB, AB | {"C": 4}]),
+        ("1\n1\n2", "by chance", [[1, 1], [1, 1, 2]]),
+        ("Kaikki,86\n" + FIVE, "by chance", [FIVE_COUNTS, {"Kaikki": 86} | FIVE_COUNTS]),
+        ("A,3\nB,1\nTotal,5", "not the sum", [AB, AB | {"Total": 5}]),
+        ("A,3\nB,1\nTotal species,2", "not the sum", [AB, AB | {"Total species": 2}]),
+        ("site,A,B,Richness\nx,1,1,2\ny,2,0,1", "not the sum", [AB, AB | {"Richness": 3}]),
+        (LOCI, "'locus'", [{"01": 5, "02": 1}, {"01": 5}]),
+        ("locus,allele,count\nD,D1,3\nD,D2,1\nE,E1,5", "'locus'", [{"D1": 3, "D2": 1}, {"E1": 5}]),
+        ("Jahr,species,count\n1,A,1\n1,B,1\n2,A,2", "'Jahr'", [AB, {"A": 1, "B": 1}, {"A": 2}]),
         (
-            "1 35\n2 4",
-            r"'abundances'.*n = 43, k = 39.*'counts'.*n = 39, k = 2",
-            {"layout": "abundances"},
-            Abundances({1: 35, 2: 4}),
+            MOTHUR + "0.05\tx\t2\t8\t1\t\n0.05\ty\t2\t2\t4\t",
+            "'label'",
+            [{"Otu1": 9, "Otu2": 1, "Otu3": 5}, {"Otu1": 10, "Otu2": 5}],
         ),
+        (GENOTYPES, "more than one", [{"07": 3, "08": 1}]),
+        (STATIONS.replace("Haul", "Station"), "'Fathoms'", [AB]),
+        ("site,elevation,A,B\nx,300,1,1\ny,400,2,0", "'elevation'", [AB]),
+        ("site,A,B,wet\np,3,1,0.5", "'wet'", [AB]),
+        ("species,length,x,y\nA,90,1,2\nB,70,1,0", "'length'", [AB]),
         (
-            "individuals,species\n1,35\n2,4",
-            "option layout",
-            {"layout": "abundances"},
-            Abundances({1: 35, 2: 4}),
+            "site,wet,sp1,sp2,sp3\nx,9,1,0,5",
+            "'wet'",
+            [{"sp1": 1, "sp3": 5}, {"wet": 9, "sp1": 1, "sp3": 5}],
         ),
-        ("r\n1\n2", "no a_r.*option layout", {"layout": "counts"}, [1, 2]),
-        ("j,n_j\n1,\n2,", "no a_r.*option layout", {"layout": "counts"}, [1, 2]),
-        ("7,3\n9,1", "option layout", {"layout": "counts"}, {"7": 3, "9": 1}),
-        ("allele\n12\n14\n12", "'observations'", {"layout": "observations"}, {"12": 2, "14": 1}),
-        ("species,girth\nA,12\nA,15", "'observations'", {"layout": "observations"}, {"A": 2}),
-        (
-            "x,A,B\np,1,1\nq,2,0",
-            "'species-rows'.*'species-columns'",
-            {"layout": "species-columns"},
-            AB,
-        ),
-        ("species,N,S\nA,1,2\nB,1,0", "option layout", {"layout": "species-rows"}, AB),
-        ("species,visits,total\nA,2,3\nB,5,1", "option column", {"column": "total"}, AB),
-        ("A;x\nA;y\nA;x\nB;z", r"column 1 \(k = 2\) or column 2 \(k = 3\)", {"column": "1"}, AB),
-        ("moth,count\nA,1\nA,2\nB,1", "option label", {"label": "Moth"}, AB),
-        ("moth\nA\nA\nB\nA", "line 1.*option header", {"header": True}, AB),
-        ("B\nA\nA\nA", "line 1.*option header", {"header": False}, AB),
-        ("moth,2019,2020\nA,1,2\nB,1,0", "option header", {"header": True}, AB),
-        ("Moths\ncaught\n3\n1", "line 1.*line 2.*option skip", {"skip": 1}, [3, 1]),
-        (
-            "A;1.200\nB;1",
-            "line 1.*'1.200'.*option thousands",
-            {"thousands": "."},
-            {"A": 1200, "B": 1},
-        ),
-        ("A,3\nC,NA\nB,1", "line 2.*option missing", {"missing": "skip"}, AB),
-        ("name\nNA\nA\nA", "line 2.*'keep'", {"missing": "keep"}, {"NA": 1, "A": 2}),
-        ("A, L.;3\nB, L.;1", "option delimiter", {"delimiter": ";"}, {"A, L.": 3, "B, L.": 1}),
-        ("name\nA, L.\nA, L.", "option delimiter", {"delimiter": "none"}, {"A, L.": 2}),
-        (
-            "red oak 3\nred elm 1",
-            "one label or several",
-            {"layout": "counts"},
-            {"red oak": 3, "red elm": 1},
-        ),
-        ("species\nA\nB", "every label", {"layout": "observations"}, {"A": 1, "B": 1}),
-        ("site,A,B,wet\np,3,1,0.5", "'wet'.*'0.5'", {"exclude": "wet"}, AB),
     ],
 )
-def test_a_refusal_names_the_option_that_settles_it(text, message, options, expected):
-    with pytest.raises(ValueError, match=message):
+def test_each_offer_of_a_refusal_gives_the_reading_that_it_states(text, cause, readings):
+    with pytest.raises(ValueError, match=cause) as refusal:
         read(text)
+    found = [read(text, **options) for _, options in refusal.value.offers]
+    assert found == readings
+    for counts, (meaning, options) in zip(found, refusal.value.offers, strict=True):
+        assert meaning.endswith(f"n = {counts.n}, k = {counts.k}")
+        assert all(f"option {x}" in str(refusal.value) for x in options)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        (LOCI, {"where": {"locus": "D"}, "site": "x"}, {"01": 3, "02": 1}),
+        (LOCI, {"where": {"LOCUS": ["D", "E"], "pop": "x"}}, {"01": 8, "02": 1}),
+        (GENOTYPES, {"column": ["b_1", "b_2"], "missing": "****"}, {"07": 3, "08": 1}),
+        ("x,y\n152,156\n152,-9", {"column": [1, 2], "missing": [-9]}, {"152": 2, "156": 1}),
+        ("A,3\nC,999\nB,1", {"missing": "999"}, AB),
+        (STATIONS, {"species": "A:"}, AB),
+        (STATIONS, {"species": ["A", 6]}, AB),
+        (STATIONS, {"species": "5:6", "label": "Haul", "site": 72}, {"A": 2}),
+        ("site,A,B,C,Yht\nx,30,9,7,46\ny,50,1,2,53", {"exclude": "C"}, {"A": 80, "B": 10}),
+        ("site,A,B,wet,Total\nx,3,1,70,4", {"exclude": "wet"}, AB),
+        (FIVE + "Yhteensä,86", {"exclude": ["c", "d", "e"]}, {"a": 50, "b": 22}),
+        ("A,3\nB,1\nTotal,5", {"exclude": "Total"}, AB),
+        ("species,visits,total\nA,2,3\nB,5,1", {"column": "total"}, AB),
+        ("The,3\nthe,1", {"ignore_case": True}, {"The": 4}),
+        ("x A 1\nx B 1\ny A 2", {"delimiter": "space", "label": 2}, AB),
+    ],
+)
+def test_options(text, options, expected):
     assert read(text, **options) == expected
 
 
@@ -171,11 +210,21 @@ def test_a_refusal_names_the_option_that_settles_it(text, message, options, expe
         ("r,a_r\n1,35\n2+,4", {}, r"line 3.*'2\+'"),
         ("r,a_r\n1,35\n1,4", {}, "second time"),
         ("A,1,200\nB,3\nC,4", {}, "line 1 has 3 cells"),
-        ("species,x,y\nA,1,2\nB,3", {}, "line 3 has 2 cells"),
+        ("species,x,y\nA,1,2\nB,3", {}, "line 3.*fewer cells"),
         ('A,3\n"B,4\nC,5\nD,1', {}, "line 2.*quotation mark"),
+        ('species\nA\n"B\nC"\nA', {}, "quotation mark"),
         ("species,count\nA,3\n,5\nB,1", {}, "line 3.*label is empty"),
         ("A,3\nB,1\n\nspecies,count\nC,3\nD,1\nE,1", {}, "could start"),
-        ("site,A,A\np,1,2\nq,1,2", {}, "repeats the name"),
+        ("site,A,A\np,1,2\nq,1,2", {"layout": "species-columns"}, "repeats the name"),
+        ("A, L.;3\nB, L.;1", {}, "option delimiter to 'semicolon'"),
+        ("x A 1\nx B 1\ny A 2", {}, "one label or several"),
+        ("Familie,Art,x,y,z\nf,A,1,2,0\nf,B,1,0,0", {"layout": "species-rows"}, "option label"),
+        ("site,species,count\nx,A,1\n,B,1\ny,A,5", {"site": "x"}, "line 3.*empty"),
+        ("pop,L1_1,L1_2\nx,152,156\ny,152,152", {}, r"\['L1_1', 'L1_2'\]"),
+        (GENOTYPES, {"column": ["b_1", "b_2"]}, r"'\*\*\*\*'"),
+        (STATIONS, {"layout": "species-columns", "exclude": ["Salt", "Heat"]}, "species to 'A:'"),
+        (LOCI, {"where": {"locus": "F"}}, "'D', 'E'"),
+        (LOCI, {"where": {"gene": "D"}}, "option where"),
         (TABLE, {"site": "east"}, "'north', 'south'"),
         (TABLE, {"column": 4}, "from 1 to 3"),
         (TABLE, {"exclude": "D"}, "not in the table"),
@@ -195,6 +244,7 @@ def test_sites_are_chosen_and_species_excluded(text):
     assert read(text, site="South") == {"A": 2}
     assert read(text, site=["north", "south"]) == AB
     assert read(text, exclude="B") == {"A": 3}
+    assert read(text, exclude="north") == {"A": 2}
 
 
 def test_one_line_says_how_the_file_was_read(tmp_path):
@@ -202,12 +252,10 @@ def test_one_line_says_how_the_file_was_read(tmp_path):
     path.write_text("Moths\n\nspecies,count\nA,3\na,1\nTotal,4\n")
     assert str(read_counts(path)) == (
         "moths.csv: read as counts, n = 4, k = 2 (counts in column 'count'; species in column "
-        "'species'; 1 label told from another only by letter case; header on line 3; "
-        "skipped 1 line of titles or comments; left out the total on line 6)"
+        "'species'; left out the total on line 6; 1 label told from another only by letter case; "
+        "header on line 3; skipped 1 line of titles or comments)"
     )
-    assert "line 5 equals the sum of the rest" in str(read("5\n3\n2\n1\n11"))
-    assert "empty lines, starting with line 3" in str(read("count\n5\n\n2"))
-    assert "empty" not in str(read("\ncount\n5\n# checked\n2\n\nTotal\n7\n"))
+    assert "no count on line 3" in str(read("count\n5\n\n2"))
 
 
 def test_results_serve_as_counts_and_pickle():
@@ -230,18 +278,20 @@ def test_standard_input_and_encodings(monkeypatch):
         assert read_counts(io.BytesIO(content), encoding=encoding) == {"A": 1, "É": 3}
 
 
-def test_workbooks():
-    rows = [["allele", "count"], [201, 3.0], ["0301", 1], ["Total", "=SUM(B2:B3)"]]
-    book = workbook(Notes=[["Typed in 2000"]], Data=rows, Empty=[])
-    book["Data"]["A2"].number_format = "0000"
-    assert read_counts(saved(book)) == {"0201": 3, "0301": 1}
-    book = workbook(First=[[3], [1]], Second=[["species", "x", "y"], ["A", 1, "=1+1"]])
-    with pytest.raises(ValueError, match=r"'First', 'Second'.*option sheet"):
-        read_counts(saved(book))
-    assert read_counts(saved(book), sheet="first") == [3, 1]
-    with pytest.raises(ValueError, match=r"'=1\+1' is not a count"):
-        read_counts(saved(book), sheet=2)
-    with pytest.raises(ValueError, match="not a count"):
-        read_counts(saved(workbook(Data=[[3], [1.234]])), thousands=".")
-    with pytest.raises(ValueError, match=r"no readable \.xlsx"):
-        read_counts(io.BytesIO(saved(book).read(200)))
+def test_gzip():
+    packed = gzip.compress(TABLE.encode())
+    assert read_counts(io.BytesIO(packed)) == AB
+    with pytest.raises(ValueError, match="damaged"):
+        read_counts(io.BytesIO(packed[:-9]))
+
+
+def test_data_frames():
+    pd = pytest.importorskip("pandas")
+    long, table = (pd.read_csv(io.StringIO(text)) for text in (LONG, TABLE))
+    assert read_counts(long) == read_counts(table) == read_counts(table.set_index("species")) == AB
+    assert read_counts(long[long["count"] < 2]) == {"A": 1, "B": 1}
+    assert read_counts(long, site="south") == {"A": 2}
+    seen = pd.Series(list("ABAA"))
+    assert read_counts(seen) == read_counts(seen.value_counts()) == AB
+    with pytest.raises(ValueError, match=r"DataFrame.*option missing"):
+        read_counts(pd.DataFrame({"count": [3, None, 1]}))

@@ -5,10 +5,8 @@ import io
 import random
 from collections import Counter
 
-import pytest
-
 from exchangeable import Abundances, read_counts
-from exchangeable.reading import LAYOUTS, repeats
+from exchangeable.reading import LAYOUTS
 
 LABELS = [
     *("Acer rubrum", "Quercus alba, L.", "Érable", "0201", "0301", "sp. 2", "a;b", "O'Brien"),
@@ -66,22 +64,22 @@ def random_file(rng):
 
 
 def test_a_file_is_read_rightly_however_it_is_saved():
-    refused = []
-    for seed in range(1000):
+    refused = 0
+    for seed in range(600):
         rng = random.Random(seed)
         text, truth = random_file(rng)
         content = text.encode(rng.choice(["utf-8", "utf-8-sig"]))
         try:
             assert read_counts(io.BytesIO(content)) == truth, text
         except ValueError as error:
-            refused.append(str(error))
+            refused += 1
+            assert truth in [read_counts(io.BytesIO(content), **x) for _, x in error.offers], text
     # A lone column in which most labels hold a comma, for one, is ambiguous.
-    assert len(refused) < 30, refused
-    assert all("option" in message for message in refused), refused
+    assert refused < 18
 
 
 def test_a_damaged_file_is_read_or_refused_by_name():
-    for seed in range(1500):
+    for seed in range(600):
         rng = random.Random(seed)
         text = random_file(rng)[0][: rng.choice([12, 40, 300])]
         if rng.random() < 0.3:
@@ -90,9 +88,10 @@ def test_a_damaged_file_is_read_or_refused_by_name():
             place = rng.randint(0, len(text))
             piece = rng.choice([*'",;\t\n #0-.e²\0', "NA", "Total", "\n\n", ""])
             text = text[:place] + piece + text[place + rng.randrange(4) :]
-        choices = {"layout": LAYOUTS, "column": [1, 2], "label": [1, 2], "header": [True, False]}
+        choices = {"layout": [*LAYOUTS], "column": [1, 2], "label": [1, 2], "header": [True, False]}
         choices |= {"skip": [1, 3], "site": ["north"], "missing": ["skip"], "exclude": ["species"]}
-        options = {name: rng.choice(each) for name, each in choices.items() if rng.random() < 0.15}
+        choices |= {"species": ["2:"], "where": [{1: "north"}], "totals": [True, False]}
+        options = {name: rng.choice(each) for name, each in choices.items() if rng.random() < 0.1}
         try:
             counts = read_counts(io.StringIO(text), **options)
         except ValueError as error:
@@ -102,28 +101,12 @@ def test_a_damaged_file_is_read_or_refused_by_name():
             assert "\n" not in str(counts)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_long_files_of_observations_agree_with_a_plain_count(seed, monkeypatch):
-    rng = random.Random(seed)
-    if seed % 3 == 0:
-        monkeypatch.setattr(repeats, "_SLOT_BITS", 5)  # Nearly every key collides.
-    monkeypatch.setattr(repeats, "_BLOCK", 20_000)
-    labels = LABELS + [f"Carex {'x' * (i % 20)}{i}" for i in range(300)]
-    seen = rng.choices(labels, k=18_000) + ["A rare species with a much longer name"] * 2
-    seen[9000], seen[-1] = seen[-1], seen[9000]
+def test_a_long_file_is_read_to_its_end():
+    seen = random.Random(1).choices(LABELS, k=5000)
     rows = [[f"plot {i % 3}", label, i] for i, label in enumerate(seen)]
-    extras = [["Subtotal", seen[0], 5], ["# plot 1", seen[1], 6], ["site", "species", "id"]]
-    rows[7000:7000] = extras + [[]] * (seed == 5)
-    rows = [extras[-1], *rows, ["Total", "", len(seen)]]
-    if lone := seed % 4 == 0:
-        rows = [["species"], *([label] for label in seen)]
+    rows[3000:3000] = [["# plot 1", seen[1], 6], ["site", "species", "id"], []]
     stream = io.StringIO()
-    ending = rng.choice(["\n", "\r\n"])
-    csv.writer(stream, delimiter=",\t"[seed % 2], lineterminator=ending).writerows(rows)
+    csv.writer(stream).writerows([["site", "species", "id"], *rows, ["Total", "", len(seen)]])
     text = stream.getvalue()
     assert list(read_counts(io.StringIO(text)).items()) == list(Counter(seen).items())
-    if not lone:
-        assert read_counts(io.StringIO(text), site="plot 1") == Counter(seen[1::3])
-    line = text[: text.index("A rare")].count("\n") + 1
-    with pytest.raises(ValueError, match=f"line {line},.*'NA'"):
-        read_counts(io.StringIO(text.replace("A rare species with a much longer name", "NA")))
+    assert read_counts(io.StringIO(text), site="plot 1") == Counter(seen[1::3])

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -69,5 +70,6 @@ def main() -> NoReturn:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform != "win32":
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    warnings.filterwarnings("ignore", module="openpyxl")  # They concern styles and extensions.
     sys.set_int_max_str_digits(0)
     sys.exit(run(sys.argv[1:]))

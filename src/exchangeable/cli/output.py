@@ -130,7 +130,8 @@ def _check_destination(output: str, inputs: list[str | None]) -> None:
     target = Path(output).expanduser()
     if not target.parent.is_dir():
         raise ValueError(f"cannot write {output}: create the directory {target.parent} first")
-    if any(path and Path(path).resolve() == target.resolve() for path in inputs):
+    data = [Path(path).expanduser() for path in inputs if path]
+    if target.exists() and any(path.exists() and path.samefile(target) for path in data):
         raise ValueError(f"--output {output} would replace the data: give another name")
 
 

@@ -1,7 +1,9 @@
 """Exit statuses, and errors as one line."""
 
 import re
+import shlex
 from enum import IntEnum
+from typing import Any
 
 import click
 
@@ -48,8 +50,23 @@ def _explained(error: Exception) -> tuple[Status, str]:
         named = f"{error.filename}: {error.strerror}"
         return Status.BAD_INPUT, named if error.filename else str(error)
     if isinstance(error, ValueError | TypeError):
-        message = str(error)
+        message = getattr(error, "cause", str(error))
         for pattern, typed in _ADVICE.items():
             message = re.sub(pattern, typed, message)
+        if offers := [f"{_as_flags(x)} ({meaning})" for meaning, x in getattr(error, "offers", ())]:
+            message += f". Give {' or '.join(offers)}."
         return Status.UNDECIDED if isinstance(error, ex.Undecided) else Status.BAD_INPUT, message
     return Status.INTERNAL_ERROR, f"internal error ({error!r}): please report it with this command"
+
+
+def _as_flags(options: dict[str, Any]) -> str:
+    """Arguments of `read_counts`, as they are typed in a shell."""
+    words = []
+    for name, given in options.items():
+        if isinstance(given, dict):
+            lists = {x: y if isinstance(y, list) else [y] for x, y in given.items()}
+            given = [f"{column}={x}" for column, values in lists.items() for x in values]
+        for value in given if isinstance(given, list) else [given]:
+            shown = ("no", "yes")[value] if isinstance(value, bool) else str(value)
+            words += [f"--{name.replace('_', '-')}", shown]
+    return shlex.join(words)

@@ -1,4 +1,4 @@
-"""Files into counts."""
+"""Files into counts. What arithmetic and structure leave open is asked, and never guessed."""
 
 from exchangeable.reading.counts import FileCounts
 from exchangeable.reading.options import LAYOUTS, MISSING

@@ -1,230 +1,200 @@
-"""A table and its layout into counts."""
+"""A table and its layout into counts, with a note on each choice that bears on n or k."""
 
-from dataclasses import dataclass
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count, pairwise, repeat
 
 from exchangeable.numbers.printing import brief
 from exchangeable.partitions.abundances import Abundances
-from exchangeable.reading.cells import ABSENT, NO_NUMBER, Row, to_count
+from exchangeable.reading.cells import ABSENT, BROKEN, NO_NUMBER, to_count
 from exchangeable.reading.counts import Data
-from exchangeable.reading.grid import Grid
-from exchangeable.reading.options import Options, Unreadable, listing, matches, plural
-from exchangeable.reading.words import is_statistic
+from exchangeable.reading.labels import absent, are_one, folded
+from exchangeable.reading.layouts import Plan
+from exchangeable.reading.options import Unreadable, listing, matches, plural
+from exchangeable.reading.rows import chosen_rows
+from exchangeable.reading.totals import Entry, totals
+from exchangeable.reading.words import TOTAL
 
-
-@dataclass(frozen=True)
-class Plan:
-    """A layout, and the columns that play its parts."""
-
-    layout: str
-    labels: tuple[int, ...]
-    """The columns that together name a row. For abundances, r."""
-    values: tuple[int, ...]
-    site: int | None = None
-    unused: tuple[int, ...] = ()
+_STATED = re.compile(r"(\D*[^\W\d]\D*?)[\s:=]+(\d+)")
 
 
 class Tally:
-    """The `data` of a table, with `notes` on each choice that bears on n or k."""
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.options, self.table = plan, plan.options, chosen_rows(plan)
+        self.wide, self.notes = plan.layout.startswith("species-"), list[str]()
+        by_row = {"observations": self._observations, "abundances": self._abundances}
+        if plan.layout in by_row or len(plan.free) == 1:
+            self._drop_stated_total()
+        self.data: Data = by_row.get(plan.layout, self._counts)()
 
-    def __init__(self, grid: Grid, plan: Plan, options: Options) -> None:
-        self.grid, self.plan, self.options = grid, plan, options
-        self.notes: list[str] = []
-        self._missing = self._empty = 0
-        self._is_table = plan.layout.startswith("species-")
-        self._unmatched = [name for name in options.exclude if not matches(name, grid.names)]
-        rows = grid.rows
-        if plan.site is not None:
-            rows = [rows[i] for i in self._chosen(grid.column(plan.site))]
-        if self._is_table and grid.short:
-            raise Unreadable(
-                f"line {grid.short.line} has {plural(len(grid.short.cells), 'cell')} "
-                f"where the table has {len(grid.names)}. Fill it in, or remove it"
-            )
-        self.data: Data = {
-            "abundances": self._abundances,
-            "observations": self._observations,
-            "counts": self._by_row,
-            "species-rows": self._by_row,
-            "species-columns": self._by_column,
-        }[plan.layout](rows)
-        if self._unmatched:
-            raise Unreadable(f"the option exclude has {listing(self._unmatched)}, not in the table")
-        if options.exclude:
-            self.notes.append(f"excluded {listing(options.exclude)}")
-        if plan.unused:
-            self.notes.append(f"left out {self._columns(plan.unused)}")
-        if self._empty:
-            self.notes.append(f"took {plural(self._empty, 'empty cell')} for 0")
-        if self._missing:
-            self.notes.append(f"skipped {plural(self._missing, 'missing value')}")
+    def _labels(self) -> list[str]:
+        *genus, last = map(self.table.column, self.plan.labels)
+        if not genus or self.plan.chosen[1:]:
+            return last
+        return [x if x in ABSENT else f"{g} {x}".strip() for g, x in zip(*genus, last, strict=True)]
 
-    def _columns(self, columns: tuple[int, ...]) -> str:
-        more = f" and {len(columns) - 4} more" if len(columns) > 4 else ""
-        return " and ".join(map(self.grid.title, columns[:4])) + more
+    def _numbers(self, column: int) -> list[int | None]:
+        cells = self.table.column(column)
+        parsed = {"": 0} if self.wide else {}
+        for cell in set(cells):
+            with suppress(Unreadable):
+                parsed[cell] = to_count(cell, self.options.thousands)
+        return list(map(parsed.get, cells))
 
-    def _abundances(self, rows: list[Row]) -> Data:
-        (r_column,), (a_column,) = self.plan.labels, self.plan.values
-        if self.options.sites:
-            raise Unreadable("the layout 'abundances' has no sites. Leave out the option site")
-        self.notes.append(f"r in {self.grid.title(r_column)}, a_r in {self.grid.title(a_column)}")
-        species: dict[int, int] = {}
-        for row in self._without_summaries(self._without_excluded(rows)):
-            r = self._count(row, r_column)
-            if r and r in species:
-                raise Unreadable(
-                    f"line {row.line} gives r = {r} a second time. If the first column holds "
-                    "labels, set the option layout to 'counts'"
-                )
-            species[r] = self._count(row, a_column)
-        if unseen := species.pop(0, 0):
-            self.notes.append(f"left out {unseen} species with r = 0")
-        return Abundances(species)
-
-    def _observations(self, rows: list[Row]) -> Data:
-        if len(self.grid.names) > 1:
-            self.notes.append(f"species in {self._columns(self.plan.labels)}")
-        if self.grid.header_line is None:
-            self.notes.append("no header")
-        rows = self._without_excluded(rows)
-        return self._labelled(rows, [row.repeats for row in rows])
-
-    def _by_row(self, rows: list[Row]) -> Data:
-        columns = self.plan.values
-        if self._is_table:
-            names = [self.grid.names[i] or str(place) for place, i in enumerate(columns, 1)]
-            columns = tuple(columns[i] for i in self._chosen(names))
-        elif len(self.grid.names) > 1:
-            self.notes.append(f"counts in {self._columns(columns)}")
-        elif self.grid.gap:
-            self.notes.append(f"skipped empty lines, starting with line {self.grid.gap}")
-        if self.plan.labels:
-            self.notes.append(f"species in {self._columns(self.plan.labels)}")
-        rows = self._without_summaries(self._without_excluded(rows))
-        counts = [sum([self._count(row, i) for i in columns]) for row in rows]
-        if sum(map(bool, counts)) > 4 and 2 * counts[-1] == sum(counts):
-            self.notes.append(f"line {rows[-1].line} equals the sum of the rest, and was kept")
-        if not self.plan.labels:
-            return counts
-        if repeats := len(rows) - len(set(self._labels(rows))):
-            self.notes.append(f"added {plural(repeats, 'row')} to an earlier one of the same label")
-        return self._labelled(rows, counts)
-
-    def _by_column(self, rows: list[Row]) -> Data:
-        rows = self._without_summaries(self._without_excluded(rows))
-        sites = self._labels(rows) if self.plan.labels else [str(i + 1) for i in range(len(rows))]
-        rows = [rows[i] for i in self._chosen(sites)]
-        counts = [sum([self._count(row, i) for row in rows]) for i in self.plan.values]
-        if self.grid.header_line is None:
-            return counts
-        species: dict[str, int] = {}
-        for column, count in zip(self.plan.values, counts, strict=True):
-            name = self.grid.names[column]
-            if not name or name in species:
-                fault = f"repeats the name {brief(name)}" if name else "has no name"
-                raise Unreadable(f"column {column + 1} {fault}. Give each species its own name")
-            species[name] = count
-        return self._seen(species)
-
-    def _chosen(self, sites: list[str]) -> list[int]:
-        """The indices of the sites asked for, or of all."""
-        if not self.options.sites:
-            self.notes.append(f"{plural(len(sites), 'site')}{' pooled' * (len(sites) > 1)}")
-            return list(range(len(sites)))
-        chosen: set[int] = set()
-        for wanted in self.options.sites:
-            if not (found := matches(wanted, sites)):
-                raise Unreadable(
-                    f"the option site is {brief(wanted)}. Give one of {listing(sites)}"
-                )
-            chosen.update(found)
-        self.notes.append(f"site {listing(self.options.sites)}")
-        return sorted(chosen)
-
-    def _labels(self, rows: list[Row]) -> list[str]:
-        *genus, label = self.plan.labels
-        if not genus:
-            return [row.cells[label] for row in rows]
-        return [
-            name
-            if (name := row.cells[label]) in ABSENT
-            else f"{row.cells[genus[0]]} {name}".strip()
-            for row in rows
-        ]
-
-    def _without_excluded(self, rows: list[Row]) -> list[Row]:
-        if not self._unmatched or not self.plan.labels:
-            return rows
-        labels = self._labels(rows)
-        found = {name: matches(name, labels) for name in self._unmatched}
-        everywhere = self._labels(self.grid.rows)
-        self._unmatched = [name for name in found if not matches(name, everywhere)]
-        excluded = set().union(*found.values())
-        return [row for i, row in enumerate(rows) if i not in excluded]
-
-    def _without_summaries(self, rows: list[Row]) -> list[Row]:
-        """Drop last rows named 'Sum' or 'Mean', and one that is unnamed and sums the others."""
-        while len(rows) > 1 and self.plan.labels:
-            label = self._labels(rows[-1:])[0]
-            if label and not is_statistic(label):
-                break
-            # In a list of words, 'sum' and 'mean' are words.
-            if not (label and self._is_table) and not self._sums_up(rows):
-                break
-            self.notes.append(f"left out the summary on line {rows[-1].line}")
-            rows = rows[:-1]
-        return rows
-
-    def _sums_up(self, rows: list[Row]) -> bool:
-        def size(row: Row) -> int:
-            cells = [row.cells[i] for i in self.plan.values]
-            return sum(to_count(c, self.options.thousands) for c in cells if c not in NO_NUMBER)
-
-        try:
-            return size(rows[-1]) == sum(map(size, rows[:-1]))
-        except Unreadable:
-            return False  # The tally itself names the cell.
-
-    def _labelled(self, rows: list[Row], counts: list[int]) -> Data:
-        labels = self._labels(rows)
-        species = dict(zip(labels, counts, strict=True))
-        if len(species) < len(labels):
-            species = dict.fromkeys(species, 0)
-            for label, count in zip(labels, counts, strict=True):
-                species[label] += count
-        absent = {""} if self.options.missing == "keep" else ABSENT
-        if sum(species.pop(label, 0) for label in absent):
-            for row, label, count in zip(rows, labels, counts, strict=True):
-                if count and label in absent:
-                    self._lacks(row, self.plan.labels[-1], "label")
-        return self._seen(species)
-
-    def _seen(self, species: dict[str, int]) -> Data:
-        seen = species if all(species.values()) else {s: c for s, c in species.items() if c}
-        if alike := len(seen) - len(set(map(str.casefold, seen))):
-            self.notes.append(f"{plural(alike, 'label')} told from another only by letter case")
-        return seen
-
-    def _count(self, row: Row, column: int) -> int:
-        cell = row.cells[column]
-        if not cell and self._is_table:
-            self._empty += 1
-            return 0
+    def _count(self, row: int, column: int) -> int:
+        table, cell = self.table, self.table.column(column)[row]
         if cell in NO_NUMBER:
-            self._lacks(row, column, "count")
+            table.lacks(column, cell, "count", row)
             return 0
         try:
             return to_count(cell, self.options.thousands)
         except Unreadable as error:
-            raise Unreadable(f"line {row.line}, {self.grid.title(column)}: {error}") from None
+            raise Unreadable(f"{table.place(row, column)}: {error.cause}", *error.offers) from None
 
-    def _lacks(self, row: Row, column: int, what: str) -> None:
-        if self.options.missing != "refuse":
-            self._missing += row.repeats
+    def _is_total(self, place: str, doubt: str | None) -> bool:
+        if doubt and self.options.totals is None:
+            offers = ("a total", {"totals": True}), ("data", {"totals": False})
+            raise Unreadable(f"{place} {doubt}", *offers)
+        if is_total := bool(not doubt or self.options.totals):
+            self.notes.append(f"left out the total {'on' if place[0] == 'l' else 'in'} {place}")
+        return is_total
+
+    def _drop_stated_total(self) -> None:
+        """A last row such as 'Total: 7', where the other rows have no label beside a count."""
+        table, values = self.table, self.plan.values
+        if (above := len(table.rows) - 1) < 1:
             return
-        cell = row.cells[column]
-        keep = ", or to 'keep' if it is a label" if cell and what == "label" else ""
-        raise Unreadable(
-            f"line {row.line}, {self.grid.title(column)}: the {what} is "
-            f"{brief(cell) if cell else 'empty'}. Set the option missing to 'skip' "
-            f"to leave out missing values{keep}"
-        )
+        cells = [cell.strip() for cell in table.rows[-1] if cell.strip()]
+        stated = _STATED.fullmatch(" ".join(cells))
+        size = sum(filter(None, self._numbers(*values)[:-1])) if values else above
+        adds_up = stated and stated[2] == str(size)
+        named = TOTAL.fullmatch(stated[1] if stated else cells[0])
+        label = "" if values else self._labels()[-1]
+        if (values and adds_up) or (named and (stated or not label or len(cells) > 1)):
+            doubt = None if adds_up or not label else "is named like a total"
+            if self._is_total(f"line {table.lines[-1]}", doubt):
+                self.table = table.keeping([True] * above + [False])
+
+    def _excluded_rows(self) -> set[int]:
+        plan, rows = self.plan, set()
+        for name in self.options.exclude:
+            if not self.table.columns_named(name):
+                named = [self._labels()] if plan.labels else []
+                found = [matches(name, x) for x in (*named, *map(self.table.column, plan.sites))]
+                if not any(found) and self.table is plan.table:
+                    raise Unreadable(f"the option exclude has {brief(name)}, not in the table")
+                rows.update(next(filter(None, found), []))
+        self.notes += [f"excluded {listing(self.options.exclude)}"] * bool(self.options.exclude)
+        return rows
+
+    def _observations(self) -> Data:
+        plan, table, dropped = self.plan, self.table, self._excluded_rows()
+        for cells in map(table.column, plan.sites):
+            for row in sorted(map(cells.index, filter(TOTAL.fullmatch, set(cells)))):
+                if self._is_total(f"line {table.lines[row]}", "is named like a total"):
+                    dropped.update(matches(cells[row], cells))
+        if dropped:
+            self.table = table = table.keeping(i not in dropped for i in range(len(table.rows)))
+        self.notes[:0] = [f"species in {table.title(*plan.labels)}"] * (len(table.names) > 1)
+        columns = map(table.column, plan.labels) if plan.chosen else [self._labels()]
+        return self._seen(sum(map(Counter, columns), Counter()), retyped=True)
+
+    def _abundances(self) -> Data:
+        (r, a), table, species = self.plan.labels + self.plan.values, self.table, dict[int, int]()
+        self.notes.insert(0, f"r in {table.title(r)}, a_r in {table.title(a)}")
+        for row in sorted(set(range(len(table.rows))) - self._excluded_rows()):
+            if (times := self._count(row, r)) and times in species:
+                raise Unreadable(f"line {table.lines[row]} gives r = {times} a second time")
+            species[times] = self._count(row, a)
+        if unseen := species.pop(0, 0):
+            self.notes.append(f"left out {unseen} species with r = 0")
+        return Abundances(species)
+
+    def _counts(self) -> Data:
+        """Each count has a place down, which is its label's last row, and a place across."""
+        plan, table, rows = self.plan, self.table, range(len(self.table.rows))
+        labels = self._labels() if plan.labels else []
+        sites = [" ".join(x).strip() for x in zip(*map(table.column, plan.sites), strict=True)]
+        down, across = _last_rows(labels) or rows, _last_rows(sites) or repeat(0)
+        dropped, kept, unwanted = self._excluded_rows(), list[Entry](), list[Entry]()
+        left_out = [i for i in plan.excluded if plan.kinds[i] == "whole" and self.wide]
+        faults: dict[Entry, list[tuple[int, int]]] = {}
+        for i in plan.values + left_out:
+            entries = zip(down, repeat(i) if self.wide else across, self._numbers(i), strict=False)
+            for row, entry in enumerate(entries):
+                if entry[2] is None and row not in dropped:
+                    faults.setdefault(entry, []).append((row, i))
+                if entry[2] != 0:
+                    (unwanted if row in dropped or i in left_out else kept).append(entry)
+        by_column = plan.layout == "species-columns"
+        sums = dict.fromkeys(plan.values if by_column else down, 0)
+        names = _names(labels, len(rows)), _names(table.names if self.wide else sites, 1)
+        for axis in (0, 1) if self.wide else (1, 0) if sites else (0,):
+            # A total may or may not count what the user leaves out, so it is looked for twice.
+            for extra in [unwanted] * bool(unwanted) + [[]]:
+                for i, doubt in totals(kept, extra, axis, names[axis], words=axis == by_column):
+                    place = table.title(i) if axis and self.wide else f"line {table.lines[i]}"
+                    if self._is_total(place, doubt):
+                        kept = [entry for entry in kept if entry[axis] != i]
+                        sums.pop(i if axis == by_column else -1, 0)
+        for entry in kept:
+            size = self._count(*faults[entry].pop(0)) if entry[2] is None else entry[2]
+            sums[entry[1] if by_column else entry[0]] += size
+        self._describe(len({entry[not by_column] for entry in kept}))
+        if by_column and any(table.names):
+            return self._by_column(sums)
+        if by_column or not labels:
+            return list(sums.values())
+        return self._seen({labels[i]: x for i, x in sums.items()}, len(set(down)) < len(rows))
+
+    def _describe(self, sites: int) -> None:
+        plan, table = self.plan, self.table
+        notes = [f"{sites} sites pooled"] * (sites > 1)
+        if not self.wide and len(table.names) > 1:
+            notes.append(f"counts in {table.title(*plan.values)}")
+        if plan.labels and plan.layout != "species-columns":
+            notes.append(f"species in {table.title(*plan.labels)}")
+        if self.wide and (unused := sorted(set(plan.free).difference(plan.labels, plan.values))):
+            notes.append(f"left out {table.title(*unused)}")
+        if self.wide and (empty := sum(table.column(i).count("") for i in plan.values)):
+            notes.append(f"took {plural(empty, 'empty cell')} for 0")
+        gaps = (a + 1 for a, b in pairwise(table.lines) if b > a + 1)
+        if len(table.names) == 1 and (gap := next(gaps, None)):
+            notes.append(f"no count on line {gap}")
+        self.notes[:0] = notes
+
+    def _by_column(self, sums: dict[int, int]) -> Data:
+        species: dict[str, int] = {}
+        for column, size in sums.items():
+            if not (name := self.table.names[column]) or name in species or BROKEN.fullmatch(name):
+                fault = "repeats the name" if name in species else "is named"
+                raise Unreadable(f"column {column + 1} {fault} {name!r}. Give it a name of its own")
+            species[name] = size
+        return {name: size for name, size in species.items() if size}
+
+    def _seen(self, species: dict[str, int], retyped: bool) -> Data:
+        """Labels that were typed again and again may have slipped in their spelling."""
+        seen = {label: size for label, size in species.items() if size}
+        for label in absent(list(seen), self.options):
+            column = next(i for i in self.plan.labels[::-1] if label in self.table.column(i))
+            self.table.lacks(column, label, "label", times=seen.pop(label))
+        spellings: dict[str, list[str]] = {}
+        for label in seen:
+            spellings.setdefault(folded(label), []).append(label)
+        for alike in spellings.values() if retyped or self.options.ignore_case else ():
+            if are_one(alike, self.options):
+                seen[alike[0]] += sum(map(seen.pop, alike[1:]))
+        if apart := len(seen) - len(spellings):
+            self.notes.append(f"{plural(apart, 'label')} told from another only by letter case")
+        return seen
+
+
+def _last_rows(labels: list[str]) -> list[int]:
+    return list(map(dict(zip(labels, count())).__getitem__, labels))
+
+
+def _names(labels: list[str], size: int) -> Sequence[str | None]:
+    """An empty name marks a total only if no other row has one."""
+    return [x or None for x in labels] if labels.count("") > 1 else labels or [None] * size
