@@ -176,3 +176,14 @@ def test_a_density_beside_a_heavy_atom():
     x, y = curve.get_xydata().T
     assert x[0] < 0.01 and y == pytest.approx(2 * x / 100)
     assert stem.get_xydata().tolist() == [[1, 0], [1, 0.99]]
+
+
+def test_a_models_labels_reach_tables_and_figures():
+    coin = ex.Laplace(2).named(["$1", "_♀"])
+    assert ex.compare([coin], 1, "sequences").to_csv().split()[:2] == [
+        "sequence,Laplace(2)",
+        "($1),1/2",
+    ]
+    ax = ex.plot.prediction(coin, ["_♀", "_♀", "$1"])
+    ax.figure.canvas.draw()
+    assert [text.get_text().strip() for text in ax.get_legend().texts][:2] == ["_♀", r"\$1"]

@@ -133,7 +133,8 @@ def compare(models: Any, n: int, of: str = "abundances", **options: Any) -> Tabl
 def title(model: Any) -> str:
     """A model's name for a header or a legend, with Greek letters and parameters as typed."""
     fraction = r"(?<![\w.*/])(\d{1,99})/(\d{1,99})(?![\w.*/])"
-    name = re.sub(fraction, lambda pq: typed_text(sympy.Rational(*pq.groups())), str(model))
+    name = re.sub(r"\.named\(\[.*?\]\)", "", str(model))  # The rows show the labels.
+    name = re.sub(fraction, lambda pq: typed_text(sympy.Rational(*pq.groups())), name)
     found = Title(with_greek_letters(name))
     found.latex = model._latex_name()
     return found

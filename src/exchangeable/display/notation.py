@@ -104,10 +104,7 @@ class LatexNotation(Notation):
         return f"${self._printer._print_Rational(number)}$"
 
     def partition(self, partition: Abundances | SetPartition) -> str:
-        if isinstance(partition, Abundances):
-            written = r"\,".join([f"{r}^{{{a}}}" for r, a in partition.items()])
-            return f"${written}$" if written else r"$\emptyset$"
-        return "$" + re.sub(r"[{}]", r"\\\g<0>", str(partition)) + "$"
+        return f"${partition._latex()}$"
 
     def mathematics(self, formula: str) -> str:
         style = self.fraction_style if r"\frac" in formula else ""
