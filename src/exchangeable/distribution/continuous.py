@@ -11,14 +11,14 @@ from flint import arb, fmpq
 from sympy import Expr
 
 from exchangeable.distribution.summaries import Summaries
+from exchangeable.numbers.calculus.ends import stretched
 from exchangeable.numbers.computed import Divergent
-from exchangeable.numbers.constants import enclose_constant
 from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
 from exchangeable.numbers.inputs import InexactFloat, to_count, to_expression
 from exchangeable.numbers.precision import Undecided, exactly, working_precision
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answer, refine, to_digits
-from exchangeable.numbers.roots import INFINITY, Range, crossing
+from exchangeable.numbers.roots import crossing
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import Count
 from exchangeable.numbers.values import ONE, ZERO, Value, enclose, is_zero, total
@@ -229,7 +229,7 @@ class ContinuousLaw(UnlistedLaw):
         upper = 2 * level > 1
         target = arb(1 - level if upper else level).log()
 
-        stretch = _stretched(*self.bounds)
+        stretch = stretched(*self.bounds)
         below, above = [], []
 
         def gap(position: arb) -> arb:
@@ -253,14 +253,6 @@ class ContinuousLaw(UnlistedLaw):
 
 def _is_nothing(probability: Any) -> bool:
     return bool(probability.ball.is_zero() if isinstance(probability, Real) else probability == 0)
-
-
-def _stretched(low: Expr, high: Expr) -> Callable[[arb], arb]:
-    """An increasing map from the whole line onto an interval."""
-    if not low.is_infinite:
-        end = INFINITY if high.is_infinite else enclose_constant(high)
-        return Range(enclose_constant(low), end).value
-    return arb.sinh if high.is_infinite else lambda x: enclose_constant(high) - (-x).exp()
 
 
 def _point(x: Any) -> Expr:

@@ -15,6 +15,7 @@ from exchangeable.numbers.precision import enclosing, exactly
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import Count, factorial, power, rising, rising_ratio, whole
 from exchangeable.numbers.values import ONE, ZERO, Value, bit_size, enclose, total
+from exchangeable.numbers.variables import folds
 
 # Beyond these an exact probability is slow to find and too long to read.
 _MOST_TERMS = 2000
@@ -78,6 +79,8 @@ def _terms(a: Value, b: Value, x: Value) -> int:
     """b, if it is whole and the closed forms that it allows are of a useful size, or else 0."""
     if not (isinstance(b, fmpq) and b.q == 1) or b > _MOST_TERMS:
         return 0
+    if folds(a):  # Under a prior, quadrature is quicker without a long polynomial.
+        return int(b) if b < 9 else 0
     return 0 if isinstance(a, fmpq) and (a + b) * bit_size(x) > _MOST_BITS else int(b)
 
 

@@ -1,87 +1,87 @@
-"""A model with a prior on one of its parameters: a de Finetti mixture."""
+"""A model with a prior density on some of its parameters: a de Finetti mixture."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sympy
 from sympy import Expr
 
-from exchangeable.models.base.definition import Construction, Definition
 from exchangeable.models.base.model import Model
-from exchangeable.models.derived.linear import OverSymbol
-from exchangeable.numbers.expressions import from_sympy
-from exchangeable.numbers.inputs import to_expression
-from exchangeable.numbers.integration import Prior
-from exchangeable.numbers.printing import brief, latex, text
-from exchangeable.numbers.signs import negative, signs, solvable, telling_points
-from exchangeable.numbers.values import Ratio, Value
+from exchangeable.models.derived.under_prior import UnderPrior
+from exchangeable.numbers.calculus.functions import point_between
+from exchangeable.numbers.calculus.positivity import Negative, Region, require_nonnegative
+from exchangeable.numbers.calculus.prior import Density
+from exchangeable.numbers.expressions import from_sympy, to_sympy
+from exchangeable.numbers.precision import Undecided
+from exchangeable.numbers.printing import brief, latex
+from exchangeable.numbers.values import ONE, Value
 
-_NEAR = sympy.Rational(1, 10**9)
+# A point that is no simple fraction of an interval, so that it is no whole number either.
+_ODDS = sympy.Rational(1009, 1013)
 
 
-class Integrated(OverSymbol):
+class Integrated(UnderPrior):
+    """A joint density is the outer variable's marginal, times the inner ones' given it."""
+
     density: Expr
-    interval: tuple[Expr, Expr]
+    _noun, _method = "density", "integrate"
 
     def __init__(self, model: Model, symbol: Any, density: Any, interval: Any) -> None:
-        self._bind(model, symbol)
-        if not isinstance(interval, Sequence) or isinstance(interval, str) or len(interval) != 2:
-            raise TypeError(f"the interval must be a pair (a, b), got {brief(interval)}")
-        density = to_expression(density, "the density")
-        same_name = {x: self.symbol for x in density.free_symbols if str(x) == str(self.symbol)}
-        self._keep("density", density.xreplace(same_name))
-        low, high = (
-            to_expression(end, "an end of the interval", infinite=True) for end in interval
-        )
-        self._keep("interval", (low, high))
-        if (high - low).is_extended_positive is False or self.symbol in (high - low).free_symbols:
-            raise ValueError(f"the interval must have a < b, got {brief(self.interval)}")
-        self._check_range()
-        self._prior = Prior(self.symbol, self.density, low, high)
-        if 1 not in signs(self._prior.mass()):
-            raise ValueError(f"the density {brief(self.density)} has no positive integral")
-
-    def _check_range(self) -> None:
-        """The model must exist, and the density must not be negative, across the interval."""
-        low, high = self.interval
-        start = low if low.is_finite is not False else sympy.Min(high, 0) - 1 / _NEAR
-        end = high if high.is_finite is not False else sympy.Max(low, 0) + 1 / _NEAR
-        step = (end - start) * _NEAR**2
-        points = [start + step, end - step, *(start + (end - start) * i / 7 for i in range(1, 7))]
-        try:
-            for point in points:
-                self.model._substituted({self.symbol: point})
-        except ValueError as error:
+        self._start(model, symbol, density, interval)
+        if self.density.has(sympy.DiracDelta):
             raise ValueError(
-                f"the interval {brief(self.interval)} leaves the range of {self.symbol}: {error}"
-            ) from None
-        anywhere = sympy.Dummy("x", real=True)
-        density = from_sympy(self.density.xreplace({self.symbol: anywhere}))
-        if isinstance(density, Ratio) and not (low.free_symbols or high.free_symbols):
-            factors = [f for f in density.powers if solvable(f) and anywhere in f.symbols]
-            turns = (sympy.Rational(int(x.p), int(x.q)) for x in telling_points(anywhere, factors))
-            points += [x for x in turns if low < x < high]
-        for point in points:
-            here = self.density.xreplace({self.symbol: point})
-            if here.is_finite is False or here.is_real is False or negative(from_sympy(here)):
-                raise ValueError(
-                    f"the density must be finite and not negative, and {brief(self.density)} is "
-                    f"{brief(here.evalf(3))} at {self.symbol} = {point.evalf(3)}"
-                )
+                "a density cannot hold a DiracDelta: give the atom its own component in a "
+                "Mixture, with model.subs()"
+            )
+        for place, (x, low, high) in enumerate(self._region):
+            if self._bound[place].is_integer:
+                raise ValueError(f"{x} is a whole number, so it has no density: use sum_over")
+            if not _in_order(low, high, self._region[:place]):
+                raise ValueError(f"the interval must have a < b, got {brief((low, high))}")
+        self._check_range()
+        self._check_sign()
+        self._priors, marginal = [], self._formula
+        for x, low, high in reversed(self._region):
+            prior = Density(x, marginal, low, high)
+            self._check_mass(prior)
+            self._priors.insert(0, prior)
+            if len(self._priors) < len(self._region):
+                marginal = to_sympy(prior.weigh(ONE))
 
-    def _define(self) -> Definition:
-        bound = [(self.symbol, *self.interval)]
-        return self._combined(Construction("prior", self._parts, [self.density], bound))
+    def _assumptions(self, low: Expr) -> dict[str, bool]:
+        return {"positive" if low.is_extended_nonnegative else "real": True}
 
-    def _combine(self, values: Sequence[Value]) -> Value:
-        return self._prior.expect(values[0])
+    def _sample_point(self) -> Mapping[Expr, Expr]:
+        at: dict[Expr, Expr] = {}
+        for x, low, high in self._region:
+            at[x] = point_between(low, high, _ODDS).xreplace(at)
+        return at
 
-    def _call(self) -> str:
-        return f"{self.model!r}.integrate({', '.join(map(text, self._arguments[1:]))})"
+    def _require_nonnegative(self, value: Value, inner: Region = ()) -> None:
+        require_nonnegative(value, [*self._region, *inner])
+
+    def _inner_conditions(self) -> tuple[Region, Sequence[tuple[str, Value]]]:
+        widths = [high - low for _, low, high in self._region if not (high - low).is_infinite]
+        ordered = [("a < b in the inner interval", from_sympy(width)) for width in widths]
+        return self._region, [*ordered, ("the inner density >= 0", self._weight({}))]
 
     def _latex_name(self) -> str:
-        (low, high), x = map(latex, self.interval), latex(self.symbol)
+        signs = "".join(rf"\int_{{{latex(a)}}}^{{{latex(b)}}}" for _, a, b in self._region)
+        names = [latex(x) for x in self._bound]
+        density, steps = rf"\pi({', '.join(names)})", "".join(rf"\,d{x}" for x in names[::-1])
         return (
-            rf"\int_{{{low}}}^{{{high}}} {self.model._latex_name()}\,\pi({x})\,d{x},\quad "
-            rf"\pi({x}) \propto {latex(self.density)}"
+            rf"{signs} {self.model._latex_name()}\,{density}{steps},\quad "
+            rf"{density} \propto {latex(self.density)}"
         )
+
+
+def _in_order(low: Expr, high: Expr, outer: Region) -> bool:
+    if low.is_infinite or high.is_infinite:
+        return low is not sympy.oo and high is not -sympy.oo
+    try:
+        require_nonnegative(from_sympy(high - low), outer)
+    except Negative:
+        return False
+    except Undecided:  # A free symbol is checked when it is given a value.
+        return not (high - low).free_symbols <= {x for x, _, _ in outer}
+    return bool(high != low)

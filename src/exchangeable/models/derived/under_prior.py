@@ -1,0 +1,255 @@
+"""What integrals and sums over a parameter share: their checks, posteriors and chances."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial, reduce
+from typing import Any
+
+from sympy import Expr
+
+from exchangeable.distribution.continuous_posterior import Parameter, averaged, parameter_law
+from exchangeable.models.base.definition import Categories, Construction, Definition
+from exchangeable.models.base.model import Model
+from exchangeable.models.base.parameters import Parametrized, _leaves, replaced
+from exchangeable.models.derived.linear import OverSymbol, around
+from exchangeable.numbers.calculus.functions import standard_form
+from exchangeable.numbers.calculus.positivity import Negative, Region
+from exchangeable.numbers.calculus.prior import Prior
+from exchangeable.numbers.computed import Divergent
+from exchangeable.numbers.constants import NeedsValue
+from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
+from exchangeable.numbers.inputs import to_expression
+from exchangeable.numbers.points import trial_points
+from exchangeable.numbers.precision import Undecided, exactly
+from exchangeable.numbers.printing import brief, text
+from exchangeable.numbers.real import refine
+from exchangeable.numbers.signs import signs
+from exchangeable.numbers.special import nonzero
+from exchangeable.numbers.symbols import find
+from exchangeable.numbers.values import ONE, Value, as_value
+from exchangeable.numbers.variables import Variable, folded_parts
+from exchangeable.partitions.seen import Seen
+
+
+class UnderPrior(OverSymbol):
+    """Its one part is the user's model, with a `Variable` for each symbol that is bound."""
+
+    interval: Any
+    _noun: str
+    _method: str
+    _priors: list[Prior]
+    """Each variable's prior given those before it."""
+
+    @abstractmethod
+    def _assumptions(self, low: Expr) -> dict[str, bool]:
+        """What SymPy may assume of a variable whose range starts there."""
+
+    @abstractmethod
+    def _sample_point(self) -> Mapping[Expr, Expr]:
+        """Values in the range, at which the model's constructor checks what is not a sign."""
+
+    @abstractmethod
+    def _require_nonnegative(self, value: Value, inner: Region = ()) -> None:
+        """Raise `Negative` or `Undecided` unless that holds wherever the variables range."""
+
+    def _inner_conditions(self) -> tuple[Region, Sequence[tuple[str, Value]]]:
+        """A region, and what a prior outside this one must keep from being negative there."""
+        return (), ()
+
+    def _start(self, model: Model, symbol: Any, formula: Any, interval: Any) -> None:
+        joint = isinstance(symbol, list | tuple)
+        self._bound = tuple(map(model._symbol, symbol if joint else [symbol]))
+        intervals = interval if joint else [interval]
+        if not self._bound or len(set(self._bound)) < len(self._bound):
+            raise ValueError(f"the symbols must be one or more, all different, got {brief(symbol)}")
+        if not (_is_list(intervals, len(self._bound)) and all(_is_list(x, 2) for x in intervals)):
+            wanted = "a list with a pair (a, b) for each symbol" if joint else "a pair (a, b)"
+            raise TypeError(f"the interval must be {wanted}, got {brief(interval)}")
+
+        def read(given: Any, name: str, infinite: bool = True) -> Expr:
+            found = to_expression(given, name, infinite=infinite)
+            return found.xreplace({x: find(x, self._bound) or x for x in found.free_symbols})
+
+        ends = tuple(tuple(read(end, "an end of the interval") for end in x) for x in intervals)
+        self._keep("model", model)
+        self._keep("symbol", self._bound if joint else self._bound[0])
+        self._keep(self._noun, read(formula, f"the {self._noun}", infinite=False))
+        self._keep("interval", ends if joint else ends[0])
+        at: dict[Expr, Expr] = {}
+        self._region: list[tuple[Expr, Expr, Expr]] = []
+        for x, pair in zip(self._bound, ends, strict=True):
+            low, high = (end.xreplace(at) for end in pair)
+            if (low.free_symbols | high.free_symbols).intersection(self._bound):
+                raise ValueError(
+                    f"the interval of {x} may hold only symbols listed before it, got {brief(pair)}"
+                )
+            at[x] = Variable(x.name, **self._assumptions(low))
+            self._region.append((at[x], low, high))
+        self._variables = frozenset(at.values())
+        self._formula = getattr(self, self._noun).xreplace(at)
+        try:
+            self._parts = [model._substituted(at)]
+        except ValueError as error:
+            raise self._out_of_range(error) from None
+
+    @property
+    def free_symbols(self) -> frozenset[Expr]:
+        return self._free_symbols.difference(self._bound)
+
+    def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
+        renamed = {}
+        for x in self._bound:
+            outside = around(x, {y: value for y, value in at.items() if y not in self._bound})
+            renamed.update(outside)
+        return type(self)(*replaced(self._arguments, renamed))
+
+    def _define(self) -> Definition:
+        whole = self._method == "sum_over"
+        made = Construction("prior", self._parts, [self._formula], self._region, whole)
+        return self._combined(made)
+
+    def _call(self) -> str:
+        symbol, formula, interval = self._arguments[1:]
+        if isinstance(symbol, tuple):
+            symbol, interval = list(symbol), list(interval)
+        return f"{self.model!r}.{self._method}({', '.join(map(text, (symbol, formula, interval)))})"
+
+    def _shared_categories(self, each: Sequence[Categories | None]) -> Categories | None:
+        [found] = each
+        return None if found is None or self._variables & free_symbols(found.t) else found
+
+    def _check_range(self) -> None:
+        """The model must exist across the range. A free symbol is checked once it has a value."""
+        self._declared = False
+        for condition, value, inner in _conditions(self._parts[0], ()):
+            symbols = free_symbols(value).union(*(e.free_symbols for x in inner for e in x[1:]))
+            if not symbols & self._variables:
+                continue
+            self._declared = True
+            try:
+                self._require_nonnegative(value, inner)
+            except Negative as where:
+                raise self._out_of_range(f"{condition} fails {where}") from None
+            except Undecided:
+                if not self.free_symbols:
+                    raise self._out_of_range(f"cannot show {condition}", "may leave") from None
+        try:
+            self._parts[0]._substituted(self._sample_point())
+        except ValueError as error:
+            raise self._out_of_range(error) from None
+
+    def _out_of_range(self, reason: object, verb: str = "leaves") -> ValueError:
+        names = " and ".join(str(x) for x, _, _ in self._region)
+        ends = ", ".join(brief((low, high)) for _, low, high in self._region)
+        return ValueError(f"the interval {ends} {verb} the range of {names}: {reason}")
+
+    def _check_sign(self) -> None:
+        """With free symbols the weight must be shown not to be negative for some values of them."""
+        subject = f"the {self._noun} {brief(self._formula)}"
+        try:
+            self._require_nonnegative(self._weight({}))
+        except ZeroDivisionError:
+            raise ValueError(f"{subject} is not finite everywhere in the interval") from None
+        except Negative as where:
+            raise ValueError(
+                f"{subject} must be finite and not negative, and is negative {where}"
+            ) from None
+        except Undecided:
+            symbols = set(self._formula.free_symbols - self._variables)
+            for at in trial_points(symbols) if symbols else ():
+                with suppress(ValueError, ZeroDivisionError):
+                    return self._require_nonnegative(self._weight(at))
+            raise Undecided(
+                f"cannot show that {subject} is nowhere negative: write it as a product of "
+                "factors that plainly are not, such as squares"
+            ) from None
+
+    def _weight(self, at: Mapping[Expr, Expr]) -> Value:
+        return from_sympy(standard_form(self._formula.xreplace(at)))
+
+    def _check_mass(self, prior: Prior) -> None:
+        whole = "integral" if self._noun == "density" else "sum"
+        subject = f"the {self._noun} {brief(self._formula)}"
+        try:
+            with suppress(NeedsValue):  # It is checked when the symbols are given values.
+                mass = partial(prior.weigh, ONE)
+                if 1 not in signs(mass() if prior.symbols else refine(mass, 1, exact=False).ball):
+                    raise ValueError(f"{subject} has no positive {whole}")
+        except Divergent:
+            raise Divergent(f"the prior is improper: {subject} has no finite {whole}") from None
+
+    def _combine(self, values: Sequence[Value]) -> Value:
+        [value] = values
+        if not self._declared:
+            self._check_probability(value)
+        for prior in reversed(self._priors):
+            value = prior.expect(value)
+        return value
+
+    def _check_probability(self, value: Value) -> None:
+        """A user's rule declares no range, and an average could hide its negative values."""
+        symbols = free_symbols(value)
+        if (
+            symbols
+            and symbols <= self._variables
+            and not any(folded_parts(value, x) for x in symbols)
+        ):
+            try:
+                with exactly():
+                    self._require_nonnegative(value)
+            except Negative as where:
+                reason = f"the probability {brief(to_sympy(value))} is negative {where}"
+                raise self._out_of_range(reason) from None
+            except Undecided:
+                reason = f"cannot show that {brief(to_sympy(value))} is a probability"
+                raise self._out_of_range(reason, "may leave") from None
+
+    def _after(self, seen: Seen) -> list[Parameter]:
+        """Each variable's law given the data and the variables before it, innermost first."""
+        [likelihood] = self._each(lambda part: part._evidence(seen))
+        self._require_possible(seen)
+        laws = []
+        for prior in reversed(self._priors):
+            laws.append(parameter_law(prior, likelihood))
+            if prior is not self._priors[0]:
+                likelihood = prior.expect(likelihood)
+        return laws
+
+    def _posterior(self, symbol: Any, seen: Seen) -> Any:
+        laws, x = self._after(seen), find(symbol, self._variables)
+        if x is None:
+            [law] = self._each(lambda part: part._posterior(symbol, seen))
+        else:
+            law, *laws = laws[[law.prior.x for law in laws].index(x) :]
+        return reduce(averaged, laws, law)
+
+    def _chance(self, j: int, seen: Seen) -> Any:
+        [law] = self._each(lambda part: part._chance(j, seen))
+        return reduce(averaged, self._after(seen), law)
+
+
+def _is_list(given: Any, length: int) -> bool:
+    return isinstance(given, Sequence) and not isinstance(given, str) and len(given) == length
+
+
+def _conditions(model: Parametrized, inner: Region) -> Iterator[tuple[str, Value, Region]]:
+    """What must not be negative for a model to exist, with the region of any variables inside."""
+    name = type(model).__name__
+    yield from (
+        (f"{name}'s {what}", as_value(value), inner) for what, value, _ in model._conditions
+    )
+    if isinstance(model, UnderPrior):
+        region, conditions = model._inner_conditions()
+        inner = [*inner, *region]
+        yield from ((condition, value, inner) for condition, value in conditions)
+        yield from _conditions(model._parts[0], inner)
+        return
+    family = model.definition.two_parameter if isinstance(model, Model) else None
+    if family and nonzero(family.sigma) and not to_sympy(family.theta / family.sigma).is_integer:
+        yield "sigma >= 0", family.sigma, inner
+    for part in _leaves(model._arguments):
+        if isinstance(part, Parametrized):
+            yield from _conditions(part, inner)

@@ -1,0 +1,1 @@
+"""Integrals and sums over one parameter: closed forms, or else rigorous enclosures."""

@@ -1,0 +1,192 @@
+"""Rigorous integrals and infinite sums, at the working precision.
+
+Arb's Gauss–Legendre quadrature (Johansson 2018) does the body. A singular or infinite end is cut
+off where an `End` encloses the rest well enough, and that enclosure is added. Nothing is dropped.
+"""
+
+from __future__ import annotations
+
+from itertools import count
+
+import sympy
+from flint import acb, arb, ctx
+from sympy import Expr
+
+from exchangeable.numbers.budget import limits, require
+from exchangeable.numbers.calculus.ends import UNIT, End, stretched
+from exchangeable.numbers.calculus.functions import Function, function_of
+from exchangeable.numbers.constants import enclose_constant
+from exchangeable.numbers.expressions import from_sympy
+from exchangeable.numbers.precision import Imprecise
+from exchangeable.numbers.values import Value
+from exchangeable.numbers.variables import Variable, changed
+
+# The working precision carries guard bits, which the quadrature has no need to make certain.
+_SPARE_BITS = 30
+_STEPS_AN_EVALUATION = 100
+_FARTHEST = 64
+_FIRST_TERMS = 32
+_NEAR = acb(arb(0, 2.0**-60), arb(0, 2.0**-60))
+
+Y = Variable("y", positive=True)
+
+
+class Unbounded(ValueError):
+    """An integral or a sum that is shown neither to exist nor to be infinite."""
+
+
+def integral(value: Value, x: Expr, low: Expr, high: Expr) -> arb:
+    """The integral of a value in x alone."""
+    require("This integral", "Ask for fewer digits", steps=ctx.prec**3 // 100)
+    f = function_of(value, x)
+    centre, size = _peak(f, low, high)
+    tolerance = size * arb(2) ** (_SPARE_BITS - ctx.prec)
+    found, bodies = arb(0), []
+    for end, inward in ((low, 1), (high, -1)):
+        if end.is_infinite:
+            g = f if inward < 0 else function_of(changed(value, x, -from_sympy(Y)), Y)
+            start, outward = -inward * centre, 1
+        elif f(_NEAR + (edge := enclose_constant(end))).is_finite():
+            bodies.append((f, *((edge, centre) if inward > 0 else (centre, edge))))
+            continue
+        else:
+            # Measured from the end itself, points near it keep all their digits.
+            g = function_of(changed(value, x, from_sympy(end) + inward * from_sympy(Y)), Y)
+            start, outward = abs(centre - edge), -1
+        edge, rest = _cut(g, start, outward, tolerance)
+        found += rest.real
+        bodies.append((g, *((start, edge) if outward > 0 else (edge, start))))
+    return found + sum(_body(g, a, b, tolerance) for g, a, b in bodies)
+
+
+def _peak(f: Function, low: Expr, high: Expr) -> tuple[arb, arb]:
+    """A point near which the integral gathers, and a guess at its size. Only speed hangs on it."""
+    stretch = stretched(low, high)
+    balls: dict[float, arb] = {}
+
+    def height(u: float) -> arb:
+        if u not in balls:
+            x = stretch(arb(u))
+            balls[u] = f(acb(x)).real * (stretch(arb(u) + 2.0**-10) - x) * 2**10
+        return balls[u].abs_lower() if balls[u].is_finite() else arb(0)
+
+    u, step = 0.3, 1.0
+    while step > 2.0**-20 and abs(u) < _FARTHEST:
+        best = max((u, u + step, u - step), key=height)
+        if best == u and 50 * height(u + step).max(height(u - step)) >= height(u):
+            break
+        u, step = best, step / 2 if best == u else step * 1.5
+    if height(u) == 0 and any(b.is_finite() and not b.is_zero() for b in balls.values()):
+        raise Imprecise
+    return stretch(arb(u)).mid(), height(u) * min(step, 1) / 4
+
+
+def _body(f: Function, a: arb, b: arb, tolerance: arb) -> arb:
+    most = limits.steps // (10 * _STEPS_AN_EVALUATION)
+    calls = count()
+
+    def integrand(z: acb, _analytic: bool) -> acb:
+        next(calls)
+        return f(z)  # type: ignore[no-any-return]
+
+    found = acb.integral(
+        integrand,
+        a,
+        b,
+        abs_tol=tolerance.mid(),
+        rel_tol=arb(2) ** (_SPARE_BITS - ctx.prec),
+        eval_limit=most,
+        depth_limit=most,
+        use_heap=True,
+    )
+    if next(calls) >= most:
+        require("This integral", "Use smaller counts or fewer digits", steps=2 * limits.steps)
+    if not found.is_finite():
+        raise Unbounded("it is not real and bounded between the ends")
+    return found.real
+
+
+def _cut(
+    f: Function, start: arb, outward: int, tolerance: arb, height: arb | int = 0
+) -> tuple[arb, acb]:
+    """An edge beyond which the integral is known within the tolerance, and that integral."""
+    first = (start.max(1) if outward > 0 else start.min(1)).mid()
+    octaves = 1
+    while octaves < 40 * ctx.prec:
+        edge = first * arb(2) ** (outward * octaves)
+        rest = f(End.beyond(edge, height)).integral(edge)
+        allowed = tolerance.max(rest.abs_lower() * arb(2) ** (_SPARE_BITS - ctx.prec))
+        if rest.is_finite() and rest.rad() <= allowed.upper():
+            return edge, rest
+        octaves += 1 + octaves // 4
+    raise Unbounded(
+        "its tail cannot be bounded" if outward > 0 else "it cannot be bounded at an end"
+    )
+
+
+def series(value: Value, x: Expr, low: int) -> arb:
+    """The sum of a value in x alone, over the whole numbers from `low` on."""
+    require("This sum", "Ask for fewer digits", steps=ctx.prec**3 // 100)
+    f = function_of(value, x)
+    found, start = arb(0), low
+    while True:
+        stop = max(2 * start, start + _FIRST_TERMS, 3)
+        require("This sum", "Use smaller counts", steps=10 * (stop - low) * _STEPS_AN_EVALUATION)
+        found += sum(f(acb(t)).real for t in range(start, stop))
+        if not found.is_finite():
+            raise Unbounded("one of its terms is not a finite real number")
+        if (rest := _tail(f, stop, found)) is not None:
+            return found + rest
+        start = stop
+
+
+def _tail(f: Function, start: int, head: arb) -> arb | None:
+    """The terms from `start` on, or None if more of them must first be added."""
+    tolerance = head.abs_lower() * arb(2) ** (_SPARE_BITS - ctx.prec)
+    edge = arb(start - 1)
+    end = f(End.beyond(edge))
+    # Where the bound s^p L^m falls, each term is below its integral over the step before.
+    rest = end.integral(edge) * UNIT
+    if end.power * end.depth >= end.logs and rest.abs_upper() <= tolerance.upper():
+        return rest.real
+    return _abel_plana(f, start, tolerance) if start > 4 * ctx.prec else None
+
+
+def _abel_plana(f: Function, start: int, tolerance: arb) -> arb | None:
+    """The tail by the formula of Abel and Plana, with its contour closed at the heights ±H.
+
+    With c = start − 1/2 it is ∫ f from c to infinity, plus 2 ∫₀ᴴ Im f(c + iy)/(e^(2πy) + 1) dy,
+    plus two integrals along the lines at ±H, in which f is damped by 1/(e^(2πH) − 1).
+    """
+    c, height = arb(start) - 0.5, arb(ctx.prec // 5)
+    _, size = _peak(f, sympy.Integer(start), sympy.oo)
+    tolerance = tolerance.max(size * arb(2) ** (_SPARE_BITS - ctx.prec))
+    edge, rest = _cut(f, c, 1, tolerance)
+    along = _body(f, c, edge, tolerance) + rest.real
+    damping = (2 * arb.pi() * height).expm1() / 2
+    allowed = tolerance * damping
+    edge, rest = _cut(f, c, 1, allowed, height)
+    if (lines := _strip(f, c, edge, height, allowed)) is None:
+        return None
+
+    def across(y: acb) -> acb:
+        step = y * acb(0, 1)
+        return (f(c + step) - f(c - step)) / (acb(0, 1) * ((2 * arb.pi() * y).exp() + 1))  # type: ignore[no-any-return]
+
+    error = (lines + rest.abs_upper()) / damping
+    return along + _body(across, arb(0), height, tolerance) + arb(0, error.upper())
+
+
+def _strip(f: Function, a: arb, b: arb, height: arb, allowed: arb) -> arb | None:
+    """A bound on ∫|f| along any line of the strip, which shows that f is analytic in it."""
+    found, width = arb(0), a / 4
+    while a < b:
+        following = (a + width).mid()
+        bound = f(acb(a.union(following), arb(0, height))).abs_upper() * (following - a)
+        if bound <= allowed:
+            found, a, width = found + bound, following, (2 * width).min(following / 2)
+        elif width < height:
+            return None
+        else:
+            width /= 2
+    return found
