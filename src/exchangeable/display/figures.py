@@ -124,7 +124,7 @@ def columns(
     outcomes = tuple(map(to_cell, outcomes))
     heights = list(map(to_floats, exact))
     named = [{} if header is None else {"label": label(header)} for header in headers[1:]]
-    styles = [name | style for name in named]
+    styles: list[Any] = [name | style for name in named]
     ax, note = axes(ax), ""
     if not laws and all(isinstance(x, int | float | sympy.Number) for x in outcomes):
         marks: dict[str, Any] = {"marker": "o" if len(rows) <= _MOST_MARKS / 2 else "", "ms": 4}
