@@ -36,7 +36,7 @@ class Continuum(SuccessionRule):
     def _species_weight(self, n: Count, k: int) -> Value:
         # The factor tα of the first observation is cancelled, so that α may be 0.
         t, alpha, step = self._t, self._alpha, self._step
-        if isinstance(t, int) and k > t:
+        if isinstance(t, int) and isinstance(k, int) and k > t:
             return ZERO
         return falling(t - 1, k - 1) * power(alpha, k - 1) / rising(t * alpha + step, n - 1, step)
 
