@@ -78,7 +78,7 @@ ABSURD = [
     "PoissonDirichlet(1).sample(HUGE)",
     "PoissonDirichlet(half).power_sum_moment(HUGE)",
     "rarefaction([HUGE, HUGE, 5])",
-    "good_toulmin([HUGE, 5], '1/3')",
+    "good_toulmin([HUGE, 5], '1/3', smooth=False)",
     "good_identity(Ewens(half), HUGE // 2, HUGE)",
     "slatkin_test([HUGE, HUGE // 3, *range(1, 50)], method='exact')",
     "testing.assert_matches(len, Ewens(1), 30)",

@@ -17,6 +17,7 @@ from .display.inline import latex as latex
 from .display.tabular import Table as Table
 from .distribution.continuous import ContinuousLaw as ContinuousLaw
 from .distribution.finite import Distribution as Distribution
+from .inference.elicit import elicit as elicit
 from .inference.fisher import LogSeries as LogSeries
 from .inference.fisher import NegativeBinomialSeries as NegativeBinomialSeries
 from .inference.fitting.maximum_likelihood import fit_ewens as fit_ewens
@@ -35,6 +36,8 @@ from .inference.unseen.good import simple_good_turing as simple_good_turing
 from .inference.unseen.rarefaction import rarefaction as rarefaction
 from .models.base.model import Model as Model
 from .models.base.prediction import Prediction as Prediction
+from .models.custom.eppf import EPPF as EPPF
+from .models.custom.gibbs import Gibbs as Gibbs
 from .models.custom.law import Law as Law
 from .models.custom.rule import Rule as Rule
 from .models.custom.sequences import SequenceLaw as SequenceLaw
@@ -45,7 +48,9 @@ from .models.derived.mixture import Mixture as Mixture
 from .models.dirichlet import Dirichlet as Dirichlet
 from .models.dirichlet import Multinomial as Multinomial
 from .models.ewens import Ewens as Ewens
+from .models.generalized_gamma import GeneralizedGamma as GeneralizedGamma
 from .models.gnedin import Gnedin as Gnedin
+from .models.hintikka import Hintikka as Hintikka
 from .models.johnson import Carnap as Carnap
 from .models.johnson import Johnson as Johnson
 from .models.johnson import Laplace as Laplace

@@ -61,6 +61,12 @@ class Abundances:
             return counts
         if isinstance(getattr(counts, "abundances", None), Abundances):
             return counts.abundances  # type: ignore[no-any-return]
+        if type(counts).__name__ == "ndarray" and counts.ndim == 1 and counts.dtype.kind in "iu":
+            import numpy as np
+
+            sizes, species = (x.tolist() for x in np.unique(counts, return_counts=True))
+            if min(sizes, default=0) >= 0:
+                return from_pairs(tuple(x for x in zip(sizes, species, strict=True) if x[0]))
         listed = listed_counts(counts)[1]
         if set(map(type, listed)) != {int} or min(listed) < 0:
             listed = [to_integer(count, "a count") for count in listed]

@@ -84,7 +84,10 @@ class SetPartition:
     @property
     def sizes(self) -> tuple[int, ...]:
         """The size of each block, in order of appearance."""
-        return tuple(Counter(self._labels).values())
+        labels = self._labels
+        if 0 < len(labels) <= 30:  # Checks ask this of millions of small partitions.
+            return tuple(map(labels.count, range(max(labels) + 1)))
+        return tuple(Counter(labels).values())
 
     @property
     def abundances(self) -> Abundances:

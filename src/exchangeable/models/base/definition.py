@@ -30,6 +30,7 @@ from exchangeable.histories.process import (
     on_categories,
 )
 from exchangeable.numbers.budget import require
+from exchangeable.numbers.expressions import free_symbols
 from exchangeable.numbers.special import Count, falling
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, equal
 from exchangeable.partitions.seen import Seen, by_category
@@ -133,6 +134,25 @@ class Definition:
         if not found and weights and weights.discount is not None:
             found.append(GibbsLaws(weights.species, weights.discount))
         return [*found, UrnStatistics(urn)] if urn else found
+
+    @property
+    def averaged(self) -> list[Definition]:
+        """The parts, if every probability is one linear function of theirs."""
+        made = self.construction
+        linear = made and made.kind in ("mixture", "prior", "limit")
+        return [part.definition for part in made.parts] if made and linear else []
+
+    @cached_property
+    def discount(self) -> Value | None:
+        """σ, if the eppf is V(n, k) ∏ (1 − σ)_(n_j − 1) for some V."""
+        if self.gibbs_weights:
+            return self.gibbs_weights.discount
+        if family := self.two_parameter:
+            return family.sigma if family.step and family.sigma != ONE else None
+        first, *others = [part.discount for part in self.averaged] or [None]
+        bound = [symbol for symbol, _, _ in self.construction.bound] if self.construction else []
+        shared = first is not None and free_symbols(first).isdisjoint(bound)
+        return first if shared and all(other == first for other in others) else None
 
     def process(self, *, names: bool = False) -> Process:
         """The law as products along a history: of blocks, or with `names` of categories."""

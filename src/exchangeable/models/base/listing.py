@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from flint import arb
 
+from exchangeable.closed_forms.given_species import abundances_given_species
 from exchangeable.distribution.finite import Distribution
 from exchangeable.distribution.lazy_law import LazyLaw, Orders, Pairs, grouped
 from exchangeable.histories import sums
@@ -61,6 +62,24 @@ def abundances(model: Probabilities, n: int) -> LazyLaw[Abundances]:
 
     pairs = lambda: abundance_pairs(model, n)  # noqa: E731
     return LazyLaw("abundances", pairs, read, _direct(model, mass), shape_estimate(n))
+
+
+def given_species(
+    model: Probabilities, law: LazyLaw[Abundances], n: int, k: int
+) -> LazyLaw[Abundances]:
+    """The law of the abundances, given that there are k species."""
+    if (sigma := model.definition.discount) is not None:
+        return replace(abundances_given_species(n, k, sigma), read=law.read)
+
+    def pairs() -> Pairs[Abundances]:
+        return _normalized([(a, p) for a, p in law.pairs() if a.k == k])
+
+    return LazyLaw(law.name, pairs, law.read, size=law.size, coordinates=range(1, n + 1))
+
+
+def _normalized(pairs: Pairs[Any]) -> Pairs[Any]:
+    scale = ONE / total(p for _, p in pairs)
+    return [(x, p * scale) for x, p in pairs]
 
 
 def abundance_pairs(model: Probabilities, n: int) -> Pairs[Abundances]:
@@ -116,9 +135,8 @@ def posterior(
         raise ValueError("the likelihood is 0 for every partition that the model allows")
 
     def pairs() -> Pairs[SetPartition]:
-        joint = [(x, p * weights[x]) for x, p in prior._formulas.all_pairs() if x in weights]
-        scale = ONE / total(p for _, p in joint)
-        return [(x, p * scale) for x, p in joint]
+        every = prior._formulas.all_pairs()
+        return _normalized([(x, p * weights[x]) for x, p in every if x in weights])
 
     inexact = any(isinstance(weight, arb) for weight in weights.values())
     law = LazyLaw("partition", pairs, as_partition, size=len(weights))

@@ -48,7 +48,6 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 T = TypeVar("T", bound=Hashable)
-_LINEAR = ("mixture", "prior", "limit")
 
 
 class Model(Parametrized, ABC):
@@ -165,7 +164,7 @@ class Model(Parametrized, ABC):
             return definition.gibbs_weights.sampling_formula(seen.shape)
         if seen.named and (urn := definition.named_urn) and urn.diffuse == ZERO:
             return UrnStatistics(urn).counts_probability(seen)
-        if seen.named and definition.construction and definition.construction.kind in _LINEAR:
+        if seen.named and definition.averaged:
             return self._probability(seen, summed=True)
         categories = definition.categories
         return self._evidence(seen) * seen.histories(categories.t if categories else None)
@@ -366,13 +365,17 @@ class Model(Parametrized, ABC):
         """
         return self._law(listing.partitions(self, to_integer(n, "n")), "", "partitions", n)
 
-    def abundances(self, n: int) -> Distribution[Abundances]:
+    def abundances(self, n: int, k: int | None = None) -> Distribution[Abundances]:
         """The law of the partition vector of n observations.
 
         Args:
             n: The number of observations.
+            k: Condition on this number of species. Under a model of Gibbs type, that law answers
+                at any size.
 
         Examples:
+            >>> ex.Ewens(theta).abundances(4, k=2).pmf([2, 2])
+            3/11
             >>> ex.Ewens(1).abundances(10).pmf(ex.Abundances.from_vector((2, 1, 2)))
             1/72
         """
@@ -382,6 +385,12 @@ class Model(Parametrized, ABC):
             return self._statistic(FallingAbundances(size, orders)).raw_moment(1)
 
         law = listing.abundances(self, size)
+        if k is not None:
+            species = to_integer(k, "k", least=1)
+            if species > size or not self._can_produce(Seen.of_totals(size, species)):
+                raise ValueError(f"k = {species} species among n = {size} have probability 0")
+            law = listing.given_species(self, law, size, species)
+            return self._law(law, "", "abundances", n, k)
         law = replace(law, coordinates=range(1, size + 1), joint_moment=joint_moment)
         return self._law(law, "", "abundances", n)
 

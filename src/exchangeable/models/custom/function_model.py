@@ -11,10 +11,10 @@ from sympy import Expr
 
 from exchangeable.histories.walk import Walk, class_estimate
 from exchangeable.models.base.model import Model
-from exchangeable.models.base.parameters import shown
+from exchangeable.models.base.parameters import replaced, shown
 from exchangeable.numbers.expressions import free_symbols, substitute
 from exchangeable.numbers.inputs import to_value
-from exchangeable.numbers.precision import exactly
+from exchangeable.numbers.precision import enclosing, exactly
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.symbols import by_name
 from exchangeable.numbers.values import Ratio, Value
@@ -26,23 +26,30 @@ _HISTORIES_PROBED = 250
 class FunctionModel(Model):
     """The constructor's last argument is `substitutions`, to apply to what the function returns."""
 
-    function: Callable[[Any], Any]
+    function: Callable[..., Any]
     _constructor: str
 
     def _keep_function(self, function: Any, substitutions: Substitutions) -> None:
         if not callable(function):
             raise TypeError(f"{self._constructor} needs a function, got {brief(function)}")
         self._keep("function", function)
+        self._use_function(function, substitutions)
+
+    def _use_function(self, function: Any, substitutions: Substitutions) -> None:
+        self.__dict__["function"] = function
         self._substitutions = substitutions
         self._arguments += (substitutions,)
         self._symbols_returned: dict[str, Expr] = {}
 
-    def _evaluate(self, argument: Any) -> Any:
+    def _evaluate(self, *arguments: Any) -> Any:
         try:
+            if not enclosing():
+                return self.function(*arguments)
             with exactly():  # It may put questions to exact models.
-                return self.function(argument)
+                return self.function(*arguments)
         except ZeroDivisionError as error:
-            raise ValueError(f"the function divides by zero at {brief(argument)}") from error
+            at = ", ".join(map(brief, arguments))
+            raise ValueError(f"the function divides by zero at {at}") from error
 
     def _value(self, returned: Any, argument: Any) -> Value:
         try:
@@ -94,12 +101,13 @@ class FunctionModel(Model):
     def free_symbols(self) -> frozenset[Expr]:
         """The symbols in what the function has returned, for small histories at least."""
         _ = self._probed
-        return frozenset(self._symbols_returned.values())
+        given = (x.free_symbols for x in self._arguments if isinstance(x, Expr))
+        return frozenset(self._symbols_returned.values()).union(*given)
 
     def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
         pairs = tuple((str(symbol), value) for symbol, value in at.items())
         family: Any = type(self)
-        return family(*self._arguments[:-1], (*self._substitutions, pairs))
+        return family(*replaced(self._arguments[:-1], at), (*self._substitutions, pairs))
 
     def _call(self) -> str:
         call = f"{self._constructor}({', '.join(map(shown, self._arguments[:-1]))})"

@@ -24,11 +24,28 @@ from exchangeable.numbers import symbols
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_expression, to_value
 from exchangeable.numbers.polynomials import coefficients
-from exchangeable.numbers.printing import brief, latex, text
+from exchangeable.numbers.printing import brief, latex_rule, text
 from exchangeable.numbers.special import Count
 from exchangeable.numbers.values import ONE, ZERO, Value, as_value, total
 
 _COUNTS = {symbol.name: symbol for symbol in (symbols.n_j, symbols.n, symbols.k)}
+
+
+def in_counts(formula: Expr) -> Expr:
+    """The formula in the library's own n_j, n and k, which are matched by name."""
+    return formula.xreplace({x: _COUNTS[str(x)] for x in formula.free_symbols if str(x) in _COUNTS})
+
+
+def outside_counts(parameters: frozenset[Expr], at: Mapping[Expr, Expr]) -> dict[Expr, Expr]:
+    """The substitutions for these parameters. A value may not be mistaken for a count."""
+    own = {symbol: value for symbol, value in at.items() if symbol in parameters}
+    for symbol, value in own.items():
+        if _COUNTS.keys() & map(str, value.free_symbols):
+            raise ValueError(
+                f"{symbol} cannot be {brief(value)}, since n_j, n and k are the rule's counts: "
+                "use a symbol with another name"
+            )
+    return own
 
 
 class _Expressions(Model):
@@ -45,9 +62,7 @@ class _Expressions(Model):
                     f"the rule's {name} must be an expression in n_j, n and k: for a function, "
                     "use Rule.from_function"
                 )
-            formula = to_expression(given, f"the rule's {name}")
-            counts = {x: _COUNTS[str(x)] for x in formula.free_symbols if str(x) in _COUNTS}
-            self._keep(name, formula.xreplace(counts))
+            self._keep(name, in_counts(to_expression(given, f"the rule's {name}")))
         self._refuse_other_notation()
         if symbols.n_j in self.new.free_symbols:
             raise ValueError(
@@ -72,14 +87,7 @@ class _Expressions(Model):
         return self._free_symbols - set(_COUNTS.values())
 
     def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
-        own = {symbol: value for symbol, value in at.items() if symbol in self.free_symbols}
-        for symbol, value in own.items():
-            if _COUNTS.keys() & map(str, value.free_symbols):
-                raise ValueError(
-                    f"{symbol} cannot be {brief(value)}, since n_j, n and k are the rule's counts: "
-                    "use a symbol with another name"
-                )
-        return super()._rebuilt(own)
+        return super()._rebuilt(outside_counts(self.free_symbols, at))
 
     def _old(self, n_j: Value, n: Value, k: Value) -> Value:
         return from_sympy(self.old, {symbols.n_j: n_j, symbols.n: n, symbols.k: k})
@@ -99,15 +107,22 @@ class _Expressions(Model):
 
     def _latex_formulas(self) -> str | None:
         sign = "=" if self._constructor == "Rule" else r"\propto"
-        old, new = latex(self.old), latex(self.new)
+        old, new = latex_rule(self.old), latex_rule(self.new)
         return rf"P(\text{{species }} j) {sign} {old},\quad P(\text{{new}}) {sign} {new}"
 
 
 class Rule(_Expressions, SuccessionRule):
-    """A rule as expressions in n_j, n and k. The first observation is always new.
+    """A rule of succession, as two expressions in `n_j`, `n` and `k`. Nothing is assumed of it.
 
-    `old` is the probability of a species seen n_j times, after n observations of k species, and
-    `new` is that of a new species.
+    The first observation is always new.
+
+    Args:
+        old: The probability of a species seen n_j times, after n observations of k species.
+        new: The probability of a new species.
+
+    Examples:
+        >>> ex.Rule(old=n_j / (n + 1), new=1 / (n + 1)).species(4).mean()
+        25/12
     """
 
     def _define(self) -> Definition:
@@ -134,14 +149,33 @@ class Rule(_Expressions, SuccessionRule):
 
     @staticmethod
     def proportional(old: Any, new: Any) -> Model:
-        """The rule whose probabilities are proportional to these weights."""
+        """The rule whose probabilities are proportional to these weights.
+
+        Args:
+            old: The weight of a species seen n_j times.
+            new: The weight of a new species.
+
+        Examples:
+            >>> ex.Rule.proportional(old=n_j + 1, new=1).predict([2, 1])
+            Prediction(old=(1/2, 1/3), new=1/6)
+        """
         weights = _Weights(old, new)
         by_degree = weights._rational and coefficients(to_value(weights.old, "old"), symbols.n_j)
         return _AffineWeights(old, new) if by_degree and len(by_degree) <= 2 else weights
 
     @staticmethod
     def from_function(f: Callable[[tuple[int, ...]], Any]) -> Model:
-        """``f(sizes)`` returns the k + 1 probabilities. Sizes are in order of appearance."""
+        """A rule that may depend on all the block sizes.
+
+        Args:
+            f: From the sizes in order of appearance, to a probability for each and one for new.
+
+        Examples:
+            >>> from fractions import Fraction
+            >>> hoppe = lambda sizes: [Fraction(x, sum(sizes) + 1) for x in (*sizes, 1)]
+            >>> ex.Rule.from_function(hoppe).eppf([2, 1])
+            1/6
+        """
         return _FunctionRule(f)
 
 

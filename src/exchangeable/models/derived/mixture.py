@@ -25,7 +25,18 @@ if TYPE_CHECKING:
 
 
 class Mixture(Derived):
-    """``Mixture([(weight, model), ...])``: one model is chosen, and makes every observation."""
+    r"""One model is chosen, and makes every observation. Predictions follow by Bayes's rule.
+
+    $$P(A) = \sum_i w_i P_i(A)$$
+
+    Args:
+        components: Pairs (weight, model), with weights that sum to 1.
+
+    Examples:
+        >>> coins = ex.Mixture([("1/2", ex.Multinomial([1, 0])), ("1/2", ex.Laplace(2))])
+        >>> coins.predict([3, 0]).old
+        (24/25, 1/25)
+    """
 
     components: tuple[tuple[Expr, Model], ...]
 
@@ -38,12 +49,18 @@ class Mixture(Derived):
             raise TypeError(f"Mixture needs a list of pairs (weight, model), got {brief(listed)}")
         kept = tuple((to_expression(weight, "a mixture's weight"), part) for weight, part in listed)
         self._keep("components", kept)
+        self._mix(kept)
+
+    def _mix(self, kept: tuple[tuple[Expr, Model], ...]) -> None:
+        self.__dict__["components"] = kept
         weights = [to_value(weight, "a mixture's weight") for weight, _ in kept]
         for weight in weights:
             self._needs("every weight >= 0", weight, or_zero=True)
         if not equal(total(weights), ONE):
             found = brief(to_sympy(total(weights)))
-            raise ValueError(f"Mixture needs weights that sum to 1, and the sum is {found}")
+            raise ValueError(
+                f"{type(self).__name__} needs weights that sum to 1, and the sum is {found}"
+            )
         self._places = [place for place, weight in enumerate(weights) if weight != ZERO]
         self._parts = [kept[place][1] for place in self._places]
         self._weights = [weights[place] for place in self._places]
