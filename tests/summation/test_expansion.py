@@ -29,9 +29,8 @@ from sympy import (
 )
 
 import exchangeable as ex
-from exchangeable import alpha, k, n, oo, sigma, t, theta
+from exchangeable import alpha, k, limit, n, oo, sigma, t, theta
 from exchangeable.summation.expansion import expansion
-from exchangeable.summation.expansion import formula_limit as limit
 
 a, x = sympy.symbols("a x", positive=True)
 p, j = sympy.Symbol("p"), sympy.Symbol("j", integer=True)

@@ -45,8 +45,6 @@ class Limiting:
     point: Expr
     sides: Sequence[int]
     regime: Regime = Regime()  # noqa: RUF009
-    allowed: Callable[[dict[Expr, Expr]], bool] = lambda _: True
-    """Whether the other symbols may take these values."""
     depth: int = 0
 
     def of(self, formula: Expr | Value) -> Expr | Value:
@@ -101,16 +99,10 @@ class Limiting:
         at = root_of(question.quantity)
         if at is None or self.depth > _MOST_CASES_DEEP:
             raise question
-        [(symbol, root)] = at.items()
         regime, there = self.regime.where(at), _expression(formula).subs(at)
-        if regime is None or there.has(*_NO_VALUE) or not self.allowed(at):
+        if regime is None or there.has(*_NO_VALUE):
             return
-        special = replace(
-            self,
-            point=self.point.subs(at),
-            regime=regime,
-            allowed=lambda more: self.allowed({symbol: root.subs(more), **more}),
-        )
+        special = replace(self, point=self.point.subs(at), regime=regime)
         try:
             if _same(special.of(there), _expression(found).subs(at)):
                 return

@@ -9,8 +9,8 @@ from typing import Any
 import sympy
 from sympy import Expr
 
-from exchangeable.numbers.constants import admits
 from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute, to_sympy
+from exchangeable.numbers.points import admits
 from exchangeable.numbers.polynomials import coefficients
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.signs import ANY, NEGATIVE, POSITIVE, Signs, signs
@@ -26,6 +26,10 @@ RELATIONS = {
     ">=": POSITIVE | NOUGHT,
     "<=": NEGATIVE | NOUGHT,
 }
+
+
+Fact = tuple[Value, Signs]
+"""A quantity, and the signs that it may have."""
 
 
 class NoLimit(ValueError):
@@ -62,9 +66,9 @@ def _opposite(found: Signs) -> Signs:
 
 @dataclass(frozen=True)
 class Regime:
-    """Quantities, each with the signs that it may have, beyond the symbols' own assumptions."""
+    """What is known beyond the symbols' own assumptions."""
 
-    facts: tuple[tuple[Value, Signs], ...] = ()
+    facts: tuple[Fact, ...] = ()
 
     def given(self, value: Value, possible: Signs) -> Regime:
         return Regime((*self.facts, (value, possible)))
@@ -98,7 +102,7 @@ class Regime:
             )
         return found & by_factors & self._deduced(value, self.facts)
 
-    def _deduced(self, value: Value, facts: tuple[tuple[Value, Signs], ...]) -> Signs:
+    def _deduced(self, value: Value, facts: tuple[Fact, ...]) -> Signs:
         """Write the value as c·fact + rest, with c chosen to remove a symbol, and add the signs."""
         found = signs(value)
         for place, (fact, possible) in enumerate(facts):
