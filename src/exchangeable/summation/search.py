@@ -1,0 +1,244 @@
+"""The search for a proof that pieces add up to zero. The kernel derives each goal on the way."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import product
+from math import gcd, inf
+from typing import Any
+
+from exchangeable.kernel.induction import Cases, Induction, Operator, Proof, Residues, Telescoping
+from exchangeable.kernel.reading import Place, Reader
+from exchangeable.kernel.regions import Form, OutOfReach, Region, bounds, meet, minus, narrowed, negation, plus
+from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, STIRLING, Piece, dot, times
+from exchangeable.summation.telescoping import Shift, Telescoper, along, ansatz, zeilberger
+
+_FEW_VALUES = 4
+_HIGHEST_ORDER = 12
+_MOST_STEPS = 40
+
+
+class Differs(OutOfReach):
+    """The pieces do not cancel at a point, which is a candidate for a counterexample."""
+
+    def __init__(self, point: list[int]) -> None:
+        super().__init__("constants that are not known to be equal")
+        self.point = point
+
+
+class NoRecurrence(OutOfReach):
+    """The argument is the piece for which none was found."""
+
+
+@contextmanager
+def _traced(changes: dict[int, Form]) -> Iterator[None]:
+    """Carry a point of a later goal back through a change of variables."""
+    try:
+        yield
+    except Differs as found:
+        old = found.point
+        found.point = [dot(changes[v], old) + changes[v][-1] if v in changes else x for v, x in enumerate(old)]
+        raise
+
+
+def prove(ring: Reader, pieces: list[Piece], region: Region, steps: int = 0) -> Proof | None:
+    """A proof for pieces that lie within a region. Small values of the symbols come first."""
+    pieces = ring.collect(pieces)
+    if not pieces:
+        return None
+    if steps > _MOST_STEPS:
+        raise OutOfReach("a proof with so many steps")
+    if cases := _cases(ring, pieces, region):
+        return _by_cases(ring, cases, pieces, region, steps)
+    if residues := residues_for(ring, pieces):
+        proofs = []
+        for remainder, goal in enumerate(residues.goals(ring, pieces)):
+            changes = residues.solved(ring, remainder)
+            with _traced(changes):
+                proofs.append(prove(ring, goal, _moved(ring, region, changes), steps + 1))
+        return Proof(residues, tuple(proofs))
+    variables = active(ring, pieces)
+    if not variables and not any(piece.depth for piece in pieces):
+        raise Differs([0] * ring.free)
+    failure: OutOfReach | None = None
+    for v, found, summand in telescopers(ring, pieces, variables):
+        telescoping = certificates(ring, found, summand)
+        if v is None:
+            return _telescoped(ring, telescoping, pieces, region, steps)
+        try:
+            step = _induction(ring, found.operator, v, region)
+        except OutOfReach as stalled:
+            failure = stalled
+            continue
+        if isinstance(step, Cases):
+            return _by_cases(ring, step, pieces, region, steps)
+        return _by_induction(ring, step, telescoping, pieces, region, steps)
+    raise failure or NoRecurrence(max(pieces, key=_rank))
+
+
+def _cases(ring: Reader, pieces: list[Piece], region: Region) -> Cases | None:
+    """Each value of a form that has few, or else the two sides of a guard that some piece has."""
+    guards = {f for piece in pieces for f in piece.region if not any(f[ring.free : -1])}
+    directions = {(*max(f, minus(f))[:-1], 0) for f in (*guards, *region)}
+    for form in sorted(directions | set(ring.units[: ring.free]), key=_simplicity):
+        low, high = bounds(region, form)
+        if 0 <= high - low < _FEW_VALUES and any(abs(c) == 1 for c in form):
+            return Cases(form, tuple(range(int(low), int(high) + 2)))
+    for form in sorted(directions, key=_simplicity):
+        low, high = bounds(region, form)
+        ends = {-g[-1] for f in guards for g in (f, negation(f)) if g[:-1] == form[:-1]}
+        if cuts := sorted(end for end in ends if low < end <= high):
+            return Cases(form, tuple(cuts))
+    return None
+
+
+def _simplicity(form: Form) -> Any:
+    return sum(map(abs, form)), minus(form)
+
+
+def _by_cases(ring: Reader, cases: Cases, pieces: list[Piece], region: Region, steps: int) -> Proof:
+    proofs, ends = [], (None, *cases.cuts, None)
+    for goal, low, high in zip(cases.goals(ring, pieces), ends, ends[1:], strict=False):
+        part = meet(
+            region,
+            [] if low is None else [plus(cases.form, -low)],
+            [] if high is None else [negation(plus(cases.form, -high))],
+        )
+        changes = cases.solved(low) if low is not None and high == low + 1 else {}
+        with _traced(changes):
+            proofs.append(prove(ring, goal, _moved(ring, part, changes), steps + 1))
+    return Proof(cases, tuple(proofs))
+
+
+def _moved(ring: Reader, region: Region, changes: dict[int, Form]) -> Region:
+    moved = ring.moved_pieces([Piece(0, region, *ring.unit)], changes)
+    return moved[0].region if moved else region
+
+
+def residues_for(ring: Reader, pieces: list[Piece]) -> Residues | None:
+    """Where a sum has a term only for some remainders of a free variable, as at 2j = n."""
+    for piece in pieces:
+        for form in sorted(piece.region):
+            modulus = gcd(*form[ring.free : -1])
+            if modulus > 1 and any(f[:-1] == minus(form)[:-1] for f in piece.region):
+                return Residues(next(v for v, c in enumerate(form) if c % modulus), modulus)
+    return None
+
+
+def active(ring: Reader, pieces: list[Piece]) -> list[int]:
+    """The free variables that the pieces depend on. Those in the limits of sums come first."""
+    found = {v for piece in pieces for v in _variables(ring, piece) if v < ring.free}
+    found |= {v for piece in pieces for f in piece.region for v in range(ring.free) if f[v]}
+    lead = max(pieces, key=_rank)
+    limits = [f for f in lead.region if any(f[ring.free : -1])]
+    return sorted(found, key=lambda v: (not any(f[v] for f in limits), v not in _variables(ring, lead), v))
+
+
+def _variables(ring: Reader, piece: Piece) -> frozenset[int]:
+    return piece.coefficient.variables.union(*(a.x.variables | a.y.variables for a, _ in piece.atoms))
+
+
+def _rank(piece: Piece) -> Any:
+    """Removing a piece leaves only pieces of lower rank. The rest of the key breaks ties."""
+    stirling, harmonic = (sum(e for a, e in piece.atoms if a.kind == kind) for kind in (STIRLING, HARMONIC))
+    return piece.depth, stirling, harmonic, len(piece.coefficient.top), piece.coefficient.text, sorted(piece.region), sorted((a.kind, a.x.text, a.y.text, e) for a, e in piece.atoms)
+
+
+def telescopers(ring: Reader, pieces: list[Piece], variables: Sequence[int], closing: bool = False) -> Iterator[tuple[int | None, Telescoper, Piece]]:
+    """Ways to remove the piece of highest rank, by rising order. None is for a sum that telescopes."""
+    lead = max(pieces, key=_rank)
+    depth, stay = lead.depth, (0,) * ring.free
+    kin = [p[2:] for p in pieces if p[:2] == lead[:2] and ring.kinship(p.atoms) == ring.kinship(lead.atoms)]
+    stirling = any(atom.kind == STIRLING for atom, _ in lead.atoms)
+
+    def attempt(v: int | None, shifts: list[Shift]) -> Iterator[tuple[int | None, Telescoper, Piece]]:
+        ring.tick()
+        mixed = any(sum(map(bool, shift)) > (v is not None and shift[v] != 0) for shift in shifts)
+        found = None if mixed else zeilberger(ring, lead[2:], depth, shifts)
+        if not found and (stirling or mixed):
+            found = ansatz(ring, kin, depth, shifts)
+        if found:
+            yield v, found, lead
+
+    limits = [v for v in variables if any(f[v] and any(f[ring.free : -1]) for f in lead.region)]
+    for v in limits if not closing else ():
+        if v not in _variables(ring, lead):
+            yield v, Telescoper(((stay, ring.one * -1), (along(ring.free, v, 1), ring.one)), []), lead
+    if depth:
+        yield from attempt(None, [stay])
+    odd = stirling or any(a.kind == POWER and min(a.y.variables, default=inf) < ring.whole for a, _ in lead.atoms)
+    remaining = list(variables)
+    for order in range(1, _HIGHEST_ORDER + 1):
+        for v in list(remaining):
+            shifts = [along(ring.free, v, steps) for steps in range(order + 1)]
+            found = list(attempt(v, shifts))
+            for other in variables if odd and order < 4 and not found else ():
+                if other != v and not found:
+                    # The triangular recurrence also moves the second argument.
+                    sideways = product(range(order), (-1, 1) if order == 1 else range(-order, 0))
+                    moves = [tuple(a + b for a, b in zip(along(ring.free, v, i), along(ring.free, other, j), strict=True)) for i, j in sideways]
+                    found = list(attempt(v, [*shifts[:-1], *moves, shifts[-1]]))
+            if found:
+                remaining.remove(v)
+            yield from found
+
+
+def certificates(ring: Reader, found: Telescoper, summand: Piece) -> Telescoping:
+    """Each G, where all shifts of the summand are and G itself is defined."""
+    guards = [plus(f, dot(f, shift)) for f in summand.region for shift, _ in found.operator]
+    pieces = []
+    for index, (coefficient, atoms) in found.certificates:
+        arguments = [ring.form(a.x) for a, _ in atoms if a.kind in (GAMMA, HARMONIC, STIRLING)]
+        divisor = ring.one.__class__(coefficient.bottom, ring.one.top)
+        for atom, _ in atoms:
+            divisor *= atom.y if atom.kind == POWER else 1
+        for region in narrowed(meet(guards), *(plus(form, -1) for form in arguments if form)):
+            parts = ring.zeros(divisor, Place(region, 0, {}))[0]
+            pieces += [(index, Piece(summand.depth, at.region, coefficient, atoms)) for at in parts]
+    return Telescoping(tuple(pieces))
+
+
+def _telescoped(ring: Reader, step: Telescoping, pieces: list[Piece], region: Region, steps: int) -> Proof | None:
+    if not step.certificates:
+        return prove(ring, pieces, region, steps + 1)
+    return Proof(step, (prove(ring, step.goals(ring, pieces)[0], region, steps + 1),))
+
+
+def _induction(ring: Reader, operator: Operator, v: int, region: Region) -> Induction | Cases:
+    """The induction upwards or downwards in v, or the cases that must be told apart first."""
+    guards = meet(plus(f, dot(f, shift)) for f in region for shift, _ in operator)
+    unit = ring.units[v]
+    if bounds(region, unit)[0] == -inf:
+        if bounds(region, unit)[1] == inf:
+            return Cases(unit, (0,))
+        operator, unit = operator[::-1], minus(unit)
+    lead = operator[-1][1]
+    for factor in ring.factors(lead)[1]:
+        if ring.nonzero(factor.top, guards):
+            continue
+        if not (form := ring.form(factor, True)):
+            raise OutOfReach("a recurrence whose leading coefficient may be zero")
+        low, high = bounds(guards, form)
+        if low <= -_FEW_VALUES and high >= _FEW_VALUES:
+            return Cases((*form[:-1], 0), (1 - form[-1],))
+        guards = meet(guards, [plus(form, -1) if low > -_FEW_VALUES else negation(form)])
+    least = max(bounds(region, unit)[0], bounds(guards, unit)[0])
+    if least == inf:
+        low, high = bounds(region, ring.units[v])
+        if high - low > 1000:
+            raise OutOfReach("a recurrence that applies nowhere")
+        return Cases(ring.units[v], tuple(range(int(low), int(high) + 2)))
+    first = plus(unit, -int(least))
+    return Induction(operator, (first, *sorted(meet(guards, [first]) - {first})))
+
+
+def _by_induction(ring: Reader, step: Induction, telescoping: Telescoping, pieces: list[Piece], region: Region, steps: int) -> Proof:
+    *bases, last = step.goals(ring, pieces)
+    lead, proofs = step.operator[-1][0], []
+    for guard, base in zip(step.guards, bases, strict=True):
+        reached = plus(guard, -dot(guard, lead))
+        proofs.append(prove(ring, base, meet(region, [negation(reached)]), steps + 1))
+        region = meet(region, [reached])
+    inside = [(i, p._replace(region=r)) for i, p in telescoping.certificates for r in narrowed(p.region, *step.guards)]
+    with _traced({v: plus(ring.units[v], steps) for v, steps in enumerate(lead)}):
+        proofs.append(_telescoped(ring, Telescoping(tuple(inside)), last, meet(step.guards), steps))
+    return Proof(step, tuple(proofs))
