@@ -28,7 +28,7 @@ class Goal(NamedTuple):
     pieces: list[Piece]
     regions: list[Region]
     holes: list[Region]
-    case: Any
+    case: tuple[Any, ...]
     """What this goal supposes of remainders and of the parameters."""
 
 
@@ -53,7 +53,7 @@ class Identity(NamedTuple):
         ]
         formulas = sympy.Tuple(self.left, self.right, self.condition, *ranges)
         for case, symbols, (left, right, *conditions) in _cases(formulas, whole, self.periods):
-            (a, b), (c, d) = _fraction(left), _fraction(right)
+            (a, b), (c, d) = fraction(left), fraction(right)
             room = int(formulas.has(sympy.Sum, sympy.Product)), len(formulas.free_symbols)
             while True:
                 ring = Reader(len(symbols), *room, deadline)
@@ -62,7 +62,7 @@ class Identity(NamedTuple):
                     break
                 except NoRoom as more:
                     room = room[0] + more.args[0], room[1] + more.args[1]
-            yield _recurrence(goal, self.operator) if self.operator else goal
+            yield recurrence_goal(goal, self.operator) if self.operator else goal
 
     def confirm(self, proofs: Sequence[Proof | None]) -> None:
         """Raise `OutOfReach` unless these prove the goals."""
@@ -107,24 +107,24 @@ def _cases(formulas: Any, whole: list[Expr], periods: Any) -> Iterator[tuple[Any
             known = outcome.func is sympy.Eq and outcome.lhs.is_Symbol
             outcomes.append((outcome, rest.subs(*outcome.args) if known else rest))
     else:
-        yield sympy.true, whole, formulas
+        yield (), whole, formulas
         return
     for outcome, rest in outcomes:
         for case, symbols, found in _cases(rest, whole, periods):
-            yield outcome & case, symbols, found
+            yield (outcome, *case), symbols, found
 
 
-def _fraction(formula: Expr) -> tuple[Expr, Expr]:
+def fraction(formula: Expr) -> tuple[Expr, Expr]:
     """A numerator and a denominator, where a divisor such as 2^n − 1 cannot be read as a piece."""
     if formula.is_Pow and formula.exp.is_Integer:
         base, power = formula.args
-        top, bottom = _fraction(base)
+        top, bottom = fraction(base)
         if power < 0 and (isinstance(base, _SEQUENCES) or base.is_Add and not base.is_rational_function()):
             return bottom**-power, top**-power
         if power > 0 and bottom != 1:
             return top**power, bottom**power
     elif formula.is_Add or formula.is_Mul:
-        tops, bottoms = zip(*map(_fraction, formula.args), strict=True)
+        tops, bottoms = zip(*map(fraction, formula.args), strict=True)
         if any(bottom != 1 for bottom in bottoms):
             if formula.is_Add:
                 tops = tuple(x * sympy.Mul(*bottoms[:i], *bottoms[i + 1 :]) for i, x in enumerate(tops))
@@ -146,9 +146,9 @@ def _read(ring: Reader, symbols: list[Expr], left: Expr, right: Expr, conditions
     return pieces, regions, [hole.region for hole in holes]
 
 
-def _recurrence(goal: Goal, operator: Operator) -> Goal:
+def recurrence_goal(goal: Goal, operator: Operator) -> Goal:
     """The recurrence must hold wherever all of its terms are in the region."""
-    if goal.holes or goal.case is not sympy.true or len(goal.regions) != 1:
+    if goal.holes or goal.case or len(goal.regions) != 1:
         raise OutOfReach("a recurrence across several cases")
     guards = [plus(form, dot(form, shift)) for form in goal.regions[0] for shift, _ in operator]
     pieces = within(applied(goal.ring, operator, goal.pieces), *guards)

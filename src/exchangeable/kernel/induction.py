@@ -140,10 +140,13 @@ class Induction(NamedTuple):
         return [*found, step]
 
 
+Step: TypeAlias = Cases | Residues | Telescoping | Induction
+
+
 class Proof(NamedTuple):
     """A step, and a proof for each of its goals. None stands for pieces that simply cancel."""
 
-    step: Cases | Residues | Telescoping | Induction
+    step: Step
     proofs: tuple[Proof | None, ...]
 
 

@@ -85,7 +85,10 @@ class Reader(Algebra):
                 pieces = self._sum(formula.function, formula.limits, at)
             return self._product([pieces] * self._small(power), at)
         parts = formula.limits[-1][1:] if head is sympy.Product else args
-        return [p for part in self._chosen(parts, at) for p in self._function(formula, part, power)]
+        try:
+            return [p for x in self._chosen(parts, at) for p in self._function(formula, x, power)]
+        except OutOfReach as error:
+            raise OutOfReach(error.args[0], formula) from None
 
     def _function(self, formula: Expr, at: Place, power: int) -> list[Piece]:
         head = formula.func
@@ -325,7 +328,7 @@ class Reader(Algebra):
     def _gamma(self, x: Quotient, at: Place) -> Iterator[tuple[Place, int, Term]]:
         regular, poles = self._poles(x, at)
         for part in regular:
-            scale = self.quotient(sympy.gamma(self._start(x)), at), NO_ATOMS
+            scale = self.quotient(sympy.gamma(self.start(x)), at), NO_ATOMS
             yield part, 0, times(scale, self.term(Atom(GAMMA, x, self.one)))
         for part in poles:
             # The residue of Γ at x ≤ 0 is (−1)^x/Γ(1 − x).
@@ -339,7 +342,7 @@ class Reader(Algebra):
             raise OutOfReach("an argument that is not linear in the whole symbols")
         return [at], []
 
-    def _start(self, x: Quotient) -> Expr:
+    def start(self, x: Quotient) -> Expr:
         """The number in (0, 1] from which an atom with this argument is counted."""
         start = x.offset - x.offset.ceil() + 1 if self.form(x, True) else fmpq(1)
         return sympy.Rational(int(start.p), int(start.q))
@@ -353,7 +356,7 @@ class Reader(Algebra):
             raise OutOfReach(formula)
         self.rules.add((HARMONIC, (int(r),)))
         (regular, poles), scale = self._poles(x, at), factorial(r - 1) * (1 if r % 2 else -1)
-        constant = sympy.polygamma(r - 1, self._start(x))
+        constant = sympy.polygamma(r - 1, self.start(x))
         if is_harmonic:
             constant, scale = (constant - sympy.polygamma(r - 1, 1)) / scale, 1
         found = [piece for part in poles for piece in self._hole(part)]

@@ -12,7 +12,7 @@ Region: TypeAlias = frozenset[Form]
 
 
 class OutOfReach(Exception):
-    """The message names what could not be handled. Nothing follows about the claim."""
+    """The arguments say what could not be handled, and in which part of a formula."""
 
 
 def plus(form: Form, constant: int) -> Form:

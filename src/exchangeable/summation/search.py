@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import product
+from itertools import pairwise, product
 from math import gcd, inf
 from typing import Any
 
-from exchangeable.kernel.induction import Cases, Induction, Operator, Proof, Residues, Telescoping
+from exchangeable.kernel.identities import Goal
+from exchangeable.kernel.induction import Cases, Induction, Operator, Proof, Residues, Step, Telescoping
+from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.reading import Place, Reader
 from exchangeable.kernel.regions import Form, OutOfReach, Region, bounds, meet, minus, narrowed, negation, plus
-from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, STIRLING, Piece, dot, times
+from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, STIRLING, Piece, dot, within
 from exchangeable.summation.telescoping import Shift, Telescoper, along, ansatz, zeilberger
 
 _FEW_VALUES = 4
@@ -47,15 +49,8 @@ def prove(ring: Reader, pieces: list[Piece], region: Region, steps: int = 0) -> 
         return None
     if steps > _MOST_STEPS:
         raise OutOfReach("a proof with so many steps")
-    if cases := _cases(ring, pieces, region):
-        return _by_cases(ring, cases, pieces, region, steps)
-    if residues := residues_for(ring, pieces):
-        proofs = []
-        for remainder, goal in enumerate(residues.goals(ring, pieces)):
-            changes = residues.solved(ring, remainder)
-            with _traced(changes):
-                proofs.append(prove(ring, goal, _moved(ring, region, changes), steps + 1))
-        return Proof(residues, tuple(proofs))
+    if split := _cases(ring, pieces, region) or residues_for(ring, pieces):
+        return _by(ring, split, pieces, region, steps)
     variables = active(ring, pieces)
     if not variables and not any(piece.depth for piece in pieces):
         raise Differs([0] * ring.free)
@@ -63,16 +58,62 @@ def prove(ring: Reader, pieces: list[Piece], region: Region, steps: int = 0) -> 
     for v, found, summand in telescopers(ring, pieces, variables):
         telescoping = certificates(ring, found, summand)
         if v is None:
-            return _telescoped(ring, telescoping, pieces, region, steps)
+            return _by(ring, telescoping, pieces, region, steps)
         try:
             step = _induction(ring, found.operator, v, region)
         except OutOfReach as stalled:
             failure = stalled
             continue
-        if isinstance(step, Cases):
-            return _by_cases(ring, step, pieces, region, steps)
-        return _by_induction(ring, step, telescoping, pieces, region, steps)
-    raise failure or NoRecurrence(max(pieces, key=_rank))
+        return _by(ring, step, pieces, region, steps, telescoping)
+    raise failure or NoRecurrence(max(pieces, key=rank))
+
+
+def _by(ring: Reader, step: Step, pieces: list[Piece], region: Region, steps: int, then: Telescoping | None = None) -> Proof:
+    """A proof that starts with this step. An induction's own step starts with `then`."""
+    goals, proofs = step.goals(ring, pieces), []
+    for goal, (_, changes, inner) in zip(goals, subregions(ring, step, region), strict=True):
+        last = isinstance(step, Induction) and goal is goals[-1]
+        kept = then.certificates if then and last else ()
+        inside = tuple((i, part) for i, piece in kept for part in within([piece], *inner))
+        with _traced(changes):
+            if inside:
+                proofs.append(_by(ring, Telescoping(inside), goal, inner, steps))
+            else:
+                proofs.append(prove(ring, goal, inner, steps + 1))
+    return Proof(step, tuple(proofs))
+
+
+def subregions(ring: Reader, step: Step, region: Region) -> Iterator[tuple[Any, dict[int, Form], Region]]:
+    """For each goal: its part of the region, if any; the change of variables; and the part after it."""
+    if isinstance(step, Telescoping):
+        yield region, {}, region
+    elif isinstance(step, Residues):
+        for remainder in range(step.modulus):
+            yield _part(ring, region, step.solved(ring, remainder))
+    elif isinstance(step, Cases):
+        for low, high in pairwise((None, *step.cuts, None)):
+            ends = [] if low is None else [plus(step.form, -low)]
+            ends += [] if high is None else [negation(plus(step.form, -high))]
+            yield _part(ring, meet(region, ends), step.solved(low) if low is not None and high == low + 1 else {})
+    else:
+        lead = step.operator[-1][0]
+        for guard in step.guards:
+            reached = plus(guard, -dot(guard, lead))
+            yield _part(ring, meet(region, [negation(reached)]), {})
+            region = meet(region, [reached])
+        yield meet(step.guards), {v: plus(ring.units[v], rise) for v, rise in enumerate(lead)}, meet(step.guards)
+
+
+def _part(ring: Reader, region: Region, changes: dict[int, Form]) -> tuple[Region | None, dict[int, Form], Region]:
+    moved = ring.moved_pieces([Piece(0, region, *ring.unit)], changes)
+    return (region, changes, moved[0].region) if moved else (None, changes, region)
+
+
+def hull(goal: Goal) -> Region:
+    """One region around all of the goal's."""
+    forms = {form for region in goal.regions for form in region}
+    lows = {form: min(bounds(region, form)[0] for region in goal.regions) for form in forms}
+    return meet(plus(form, -int(low)) for form, low in lows.items() if abs(low) != inf)
 
 
 def _cases(ring: Reader, pieces: list[Piece], region: Region) -> Cases | None:
@@ -95,25 +136,6 @@ def _simplicity(form: Form) -> Any:
     return sum(map(abs, form)), minus(form)
 
 
-def _by_cases(ring: Reader, cases: Cases, pieces: list[Piece], region: Region, steps: int) -> Proof:
-    proofs, ends = [], (None, *cases.cuts, None)
-    for goal, low, high in zip(cases.goals(ring, pieces), ends, ends[1:], strict=False):
-        part = meet(
-            region,
-            [] if low is None else [plus(cases.form, -low)],
-            [] if high is None else [negation(plus(cases.form, -high))],
-        )
-        changes = cases.solved(low) if low is not None and high == low + 1 else {}
-        with _traced(changes):
-            proofs.append(prove(ring, goal, _moved(ring, part, changes), steps + 1))
-    return Proof(cases, tuple(proofs))
-
-
-def _moved(ring: Reader, region: Region, changes: dict[int, Form]) -> Region:
-    moved = ring.moved_pieces([Piece(0, region, *ring.unit)], changes)
-    return moved[0].region if moved else region
-
-
 def residues_for(ring: Reader, pieces: list[Piece]) -> Residues | None:
     """Where a sum has a term only for some remainders of a free variable, as at 2j = n."""
     for piece in pieces:
@@ -128,24 +150,30 @@ def active(ring: Reader, pieces: list[Piece]) -> list[int]:
     """The free variables that the pieces depend on. Those in the limits of sums come first."""
     found = {v for piece in pieces for v in _variables(ring, piece) if v < ring.free}
     found |= {v for piece in pieces for f in piece.region for v in range(ring.free) if f[v]}
-    lead = max(pieces, key=_rank)
+    lead = max(pieces, key=rank)
     limits = [f for f in lead.region if any(f[ring.free : -1])]
     return sorted(found, key=lambda v: (not any(f[v] for f in limits), v not in _variables(ring, lead), v))
+
+
+def is_indefinite(ring: Reader, piece: Piece, v: int) -> bool:
+    """Whether a free variable is in the limits of a sum, and not in its terms."""
+    in_limits = any(form[v] and any(form[ring.free : -1]) for form in piece.region)
+    return in_limits and v not in _variables(ring, piece)
 
 
 def _variables(ring: Reader, piece: Piece) -> frozenset[int]:
     return piece.coefficient.variables.union(*(a.x.variables | a.y.variables for a, _ in piece.atoms))
 
 
-def _rank(piece: Piece) -> Any:
+def rank(piece: Piece) -> Any:
     """Removing a piece leaves only pieces of lower rank. The rest of the key breaks ties."""
     stirling, harmonic = (sum(e for a, e in piece.atoms if a.kind == kind) for kind in (STIRLING, HARMONIC))
     return piece.depth, stirling, harmonic, len(piece.coefficient.top), piece.coefficient.text, sorted(piece.region), sorted((a.kind, a.x.text, a.y.text, e) for a, e in piece.atoms)
 
 
-def telescopers(ring: Reader, pieces: list[Piece], variables: Sequence[int], closing: bool = False) -> Iterator[tuple[int | None, Telescoper, Piece]]:
+def telescopers(ring: Reader, pieces: list[Piece], variables: Sequence[int], highest: int = _HIGHEST_ORDER) -> Iterator[tuple[int | None, Telescoper, Piece]]:
     """Ways to remove the piece of highest rank, by rising order. None is for a sum that telescopes."""
-    lead = max(pieces, key=_rank)
+    lead = max(pieces, key=rank)
     depth, stay = lead.depth, (0,) * ring.free
     kin = [p[2:] for p in pieces if p[:2] == lead[:2] and ring.kinship(p.atoms) == ring.kinship(lead.atoms)]
     stirling = any(atom.kind == STIRLING for atom, _ in lead.atoms)
@@ -159,15 +187,14 @@ def telescopers(ring: Reader, pieces: list[Piece], variables: Sequence[int], clo
         if found:
             yield v, found, lead
 
-    limits = [v for v in variables if any(f[v] and any(f[ring.free : -1]) for f in lead.region)]
-    for v in limits if not closing else ():
-        if v not in _variables(ring, lead):
+    for v in variables:
+        if is_indefinite(ring, lead, v):
             yield v, Telescoper(((stay, ring.one * -1), (along(ring.free, v, 1), ring.one)), []), lead
     if depth:
         yield from attempt(None, [stay])
     odd = stirling or any(a.kind == POWER and min(a.y.variables, default=inf) < ring.whole for a, _ in lead.atoms)
     remaining = list(variables)
-    for order in range(1, _HIGHEST_ORDER + 1):
+    for order in range(1, highest + 1):
         for v in list(remaining):
             shifts = [along(ring.free, v, steps) for steps in range(order + 1)]
             found = list(attempt(v, shifts))
@@ -188,19 +215,13 @@ def certificates(ring: Reader, found: Telescoper, summand: Piece) -> Telescoping
     pieces = []
     for index, (coefficient, atoms) in found.certificates:
         arguments = [ring.form(a.x) for a, _ in atoms if a.kind in (GAMMA, HARMONIC, STIRLING)]
-        divisor = ring.one.__class__(coefficient.bottom, ring.one.top)
+        divisor = Quotient(coefficient.bottom, ring.one.top)
         for atom, _ in atoms:
             divisor *= atom.y if atom.kind == POWER else 1
         for region in narrowed(meet(guards), *(plus(form, -1) for form in arguments if form)):
             parts = ring.zeros(divisor, Place(region, 0, {}))[0]
             pieces += [(index, Piece(summand.depth, at.region, coefficient, atoms)) for at in parts]
     return Telescoping(tuple(pieces))
-
-
-def _telescoped(ring: Reader, step: Telescoping, pieces: list[Piece], region: Region, steps: int) -> Proof | None:
-    if not step.certificates:
-        return prove(ring, pieces, region, steps + 1)
-    return Proof(step, (prove(ring, step.goals(ring, pieces)[0], region, steps + 1),))
 
 
 def _induction(ring: Reader, operator: Operator, v: int, region: Region) -> Induction | Cases:
@@ -229,16 +250,3 @@ def _induction(ring: Reader, operator: Operator, v: int, region: Region) -> Indu
         return Cases(ring.units[v], tuple(range(int(low), int(high) + 2)))
     first = plus(unit, -int(least))
     return Induction(operator, (first, *sorted(meet(guards, [first]) - {first})))
-
-
-def _by_induction(ring: Reader, step: Induction, telescoping: Telescoping, pieces: list[Piece], region: Region, steps: int) -> Proof:
-    *bases, last = step.goals(ring, pieces)
-    lead, proofs = step.operator[-1][0], []
-    for guard, base in zip(step.guards, bases, strict=True):
-        reached = plus(guard, -dot(guard, lead))
-        proofs.append(prove(ring, base, meet(region, [negation(reached)]), steps + 1))
-        region = meet(region, [reached])
-    inside = [(i, p._replace(region=r)) for i, p in telescoping.certificates for r in narrowed(p.region, *step.guards)]
-    with _traced({v: plus(ring.units[v], steps) for v, steps in enumerate(lead)}):
-        proofs.append(_telescoped(ring, Telescoping(tuple(inside)), last, meet(step.guards), steps))
-    return Proof(step, tuple(proofs))

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sympy import Expr
+import sympy
 
-from exchangeable.numbers.constants import Enclosed
-from exchangeable.numbers.inputs import to_expression, to_value
+from exchangeable.checks.proof.identity import Difference, decide
+from exchangeable.kernel.identities import whole_symbols
+from exchangeable.numbers.inputs import to_value
 from exchangeable.numbers.printing import brief, clipped
-from exchangeable.numbers.symbols import by_name
 from exchangeable.numbers.values import equal
-from exchangeable.testing.witness import is_rational, witness
+from exchangeable.summation.proving import formulas
 
 __tracebackhide__ = __unittest = True
 
@@ -18,18 +18,27 @@ __tracebackhide__ = __unittest = True
 def assert_identity(a: Any, b: Any) -> None:
     """Both sides are exactly equal, wherever both are defined. Closeness proves nothing.
 
-    A failure gives a point where they differ. Lists, tuples, dicts, arrays and matrices are
-    compared entry by entry.
+    An identity in n is proved for every n, as by `prove_equal`. A failure gives a point where the
+    sides differ, with the smallest n. An identity that is undecided fails too, and says why.
+
+    Args:
+        a: A formula, as a SymPy expression, a number or text. Lists, tuples, dicts, arrays and
+            matrices are compared entry by entry.
+        b: The other side.
+
+    Examples:
+        >>> from exchangeable.testing import assert_identity
+        >>> assert_identity(ex.Ewens(1).species(n).mean(), "harmonic(n)")
     """
     doubts = [doubt for entry in _entries(a, b, "") if (doubt := _compare(*entry))]
     if doubts:
         raise AssertionError(doubts[0])
 
 
-def _entries(a: Any, b: Any, place: str) -> Iterator[tuple[Expr, Expr, str]]:
+def _entries(a: Any, b: Any, place: str) -> Iterator[tuple[Any, Any, str]]:
     left, right = _parts(a), _parts(b)
     if left is None and right is None:
-        yield to_expression(a, f"a{place}"), to_expression(b, f"b{place}"), place
+        yield a, b, place
     elif left is None or right is None or left.keys() != right.keys():
         raise AssertionError(
             f"a{place} and b{place} do not have the same entries: {brief(a)} and {brief(b)}"
@@ -47,21 +56,24 @@ def _parts(side: Any) -> Mapping[Any, Any] | None:
     return listed if isinstance(listed, Mapping) else None
 
 
-def _compare(a: Expr, b: Expr, place: str) -> str | None:
+def _compare(a: Any, b: Any, place: str) -> str | None:
     """Raise if the sides differ, and return the doubt if that is undecided."""
-    by_name(a.free_symbols | b.free_symbols)
-    same = equal(to_value(a, f"a{place}"), to_value(b, f"b{place}"))
-    # Outside rational functions equality rests on SymPy's rewriting, so a point may overrule it.
-    if same and (a == b or (is_rational(a) and is_rational(b))):
+    names = f"a{place}", f"b{place}"
+    (left, right), _ = formulas(**dict(zip(names, (a, b), strict=True)))
+    if left == right:
         return None
-    sides = f"\n  a{place} = {clipped(a)}\n  b{place} = {clipped(b)}"
-    if found := witness(a, b):
-        point, left, right = found
-        where = ", ".join(f"{unknown} = {value}" for unknown, value in point.items())
-        values = f"at {where}, a{place} is {clipped(left)} but b{place} is {clipped(right)}"
-        raise AssertionError(f"not identical: {values if point else 'the numbers differ'}{sides}")
-    if same:
+    verdict = decide(left, right, names)
+    sides = f"\n  a{place} = {clipped(left)}\n  b{place} = {clipped(right)}"
+    if isinstance(found := verdict.counterexample, Difference):
+        where = ", ".join(f"{unknown} = {value}" for unknown, value in found.point.items())
+        values = "at {}, {} is {} but {} is {}".format(
+            where, names[0], clipped(found.values[0]), names[1], clipped(found.values[1])
+        )
+        raise AssertionError(f"not identical: {values if where else 'the numbers differ'}{sides}")
+    # The kernel knows no trigonometry and no roots. Without an n, SymPy's rewriting may settle those.
+    if verdict or (
+        not whole_symbols(sympy.Tuple(left, right))
+        and equal(to_value(left, names[0]), to_value(right, names[1]))
+    ):
         return None
-    if a.has(Enclosed) or b.has(Enclosed):
-        return f"undecided: enclosures that overlap may still differ, so use exact values{sides}"
-    return f"undecided: no proof was found, and no point where the sides differ{sides}"
+    return f"undecided: {verdict.detail}{sides}"

@@ -1,0 +1,112 @@
+"""From two formulas to a certificate that the kernel has confirmed."""
+
+from math import lcm, prod
+from time import thread_time
+from typing import Any
+
+import sympy
+from sympy import Expr
+
+from exchangeable.kernel.identities import Goal, Identity, whole_symbols
+from exchangeable.kernel.regions import OutOfReach
+from exchangeable.numbers.budget import limits
+from exchangeable.numbers.inputs import to_expression
+from exchangeable.numbers.printing import brief
+from exchangeable.kernel.stirling import Stirling
+from exchangeable.numbers.symbols import by_name
+from exchangeable.summation.certificate import IdentityCertificate
+from exchangeable.summation.search import Differs, NoRecurrence, hull, prove
+from exchangeable.summation.writing import Writer
+
+_MOST_REMAINDERS = 36
+_COUNTED = sympy.binomial, sympy.RisingFactorial, sympy.FallingFactorial
+
+
+class Candidate(OutOfReach):
+    """The proof broke down at these values, where the sides may differ."""
+
+    def __init__(self, point: dict[Expr, Expr]) -> None:
+        super().__init__("a relation between constants")
+        self.point = point
+
+
+def deadline(share: float = 1) -> float:
+    """A search gets a hundredth of `ex.limits.steps`, which is 3 s of processor time by default."""
+    return thread_time() + share * limits.steps / 1e8
+
+
+def formulas(**given: Any) -> tuple[list[Expr], list[Expr]]:
+    """Users' formulas, and the symbols that were taken for whole numbers since they count terms.
+
+    In text nothing can be declared, so there a count of factors is whole too, and a name means the
+    symbol of that name in a formula that is not text.
+    """
+    found = {name: to_expression(formula, name) for name, formula in given.items()}
+    typed = [name for name, formula in given.items() if isinstance(formula, str)]
+    declared = by_name(x for name in found.keys() - typed for x in found[name].free_symbols)
+    counts = [end for f in found.values() for x in f.atoms(sympy.Sum, sympy.Product) for limit in x.limits for end in limit[1:]]
+    counts += [count for f in found.values() for x in f.atoms(Stirling) for count in x.args[:2]]
+    undeclared = sympy.Tuple(*counts).free_symbols
+    for name in typed:
+        lower = sympy.Tuple(*(x.args[1] for x in found[name].atoms(*_COUNTED))).free_symbols
+        undeclared |= {x for x in lower if x.is_real is None and x.name not in declared}
+        found[name] = found[name].subs({x: declared.get(x.name, x) for x in found[name].free_symbols})
+    free = by_name(x for formula in found.values() for x in formula.free_symbols).values()
+    whole = {
+        x: sympy.Symbol(x.name, integer=True, **({"nonnegative": True} if x.is_nonnegative and not x.is_positive else {"positive": True}))
+        for x in free
+        if x.is_Symbol and x.name in {y.name for y in undeclared} and x.is_integer is None
+    }
+    return [formula.subs(whole) for formula in found.values()], sorted(whole.values(), key=str)
+
+
+def certify(left: Expr, right: Expr, condition: Any, until: float) -> tuple[IdentityCertificate, list[Any]]:
+    """A confirmed proof, and the conditions under which a side is undefined. Or `OutOfReach`."""
+    identity = Identity(left, right, condition, _periods(sympy.Tuple(left, right)))
+    proofs, holes = [], []
+    for goal in identity.goals(until):
+        try:
+            proofs.append(prove(goal.ring, goal.pieces, hull(goal)))
+        except Differs as found:
+            raise Candidate(_point(goal, found.point)) from None
+        except NoRecurrence as found:
+            summand = Writer(goal, sympy.Tuple(left, right)).terms([found.args[0][2:]])
+            raise OutOfReach(f"a recurrence for terms such as {brief(summand)}") from None
+        for hole in goal.holes:
+            holes.append(sympy.And(*goal.case, *Writer(goal, sympy.Tuple(left, right)).conditions(hole)))
+    identity.confirm(proofs)
+    return IdentityCertificate(((identity, tuple(proofs)),)), holes
+
+
+def reason(error: OutOfReach) -> str:
+    """What was out of reach, in words."""
+    what, *where = error.args
+    if where and where[0] != what:
+        return f"{brief(what) if not isinstance(what, str) else what}, in {brief(where[0])}, is out of reach"
+    return f"{what if isinstance(what, str) else brief(what)} is out of reach"
+
+
+def _point(goal: Goal, values: list[int]) -> dict[Expr, Expr]:
+    point = dict(zip(goal.symbols, map(sympy.Integer, values), strict=True))
+    for case in reversed(goal.case):
+        if case.func is sympy.Eq and case.lhs.is_Symbol and case.rhs.xreplace(point).is_Rational:
+            point[case.lhs] = case.rhs.xreplace(point)
+    return point
+
+
+def _periods(formula: Expr) -> tuple[tuple[Expr, int], ...]:
+    """For each whole symbol, the denominators that it has in arguments, exponents and limits."""
+    periods = dict.fromkeys(whole_symbols(formula), 1)
+    for part in sympy.preorder_traversal(formula):
+        if isinstance(part, sympy.Mod) and part.args[1].is_Integer:
+            arguments = [part.args[0] / part.args[1]]
+        elif isinstance(part, sympy.Sum | sympy.Product):
+            arguments = [end for limit in part.limits for end in limit[1:]]
+        else:
+            arguments = part.args[1:] if part.is_Pow else part.args if part.is_Function and not part.is_Piecewise else []
+        for term in (term for x in arguments if isinstance(x, Expr) for term in sympy.Add.make_args(x)):
+            c, x = term.as_coeff_Mul(rational=True)
+            if x in periods:
+                periods[x] = lcm(periods[x], c.q)
+    fits = prod(periods.values()) <= _MOST_REMAINDERS
+    return tuple((x, period) for x, period in periods.items() if period > 1 and fits)
