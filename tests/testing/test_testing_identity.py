@@ -112,7 +112,10 @@ def test_what_cannot_be_told_apart_does_not_pass(a, b):
 
 
 def test_a_true_sum_is_not_refuted_where_its_first_term_is_0_to_the_0():
-    assert failure(Sum(x**k, (k, 0, n)), (1 - x ** (n + 1)) / (1 - x)).startswith("undecided")
+    assert_identity(Sum(x**k, (k, 0, n)), (1 - x ** (n + 1)) / (1 - x))
+    assert failure(Sum(x**k, (k, 0, n)) * f(n), f(n) * (1 - x ** (n + 1)) / (1 - x)).startswith(
+        "undecided"
+    )
 
 
 def test_a_refutation_is_reported_before_a_doubt():

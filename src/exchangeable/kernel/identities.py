@@ -16,7 +16,12 @@ from exchangeable.kernel.terms import Piece, dot, scaled, within
 _SEQUENCES = sympy.harmonic, sympy.polygamma, Stirling, sympy.Sum
 _COUNTING_LAST = sympy.RisingFactorial, sympy.FallingFactorial, sympy.binomial, sympy.Pow, sympy.exp
 _COUNTING = *GAMMAS, *BRANCHING, *_SEQUENCES, sympy.Rel, sympy.floor, sympy.ceiling, sympy.Mod
-_RANGES = {"is_positive": sympy.Gt, "is_nonnegative": sympy.Ge, "is_negative": sympy.Lt, "is_nonpositive": sympy.Le}
+_RANGES = {
+    "is_positive": sympy.Gt,
+    "is_nonnegative": sympy.Ge,
+    "is_negative": sympy.Lt,
+    "is_nonpositive": sympy.Le,
+}
 
 
 class Goal(NamedTuple):
@@ -58,7 +63,9 @@ class Identity(NamedTuple):
             while True:
                 ring = Reader(len(symbols), *room, deadline)
                 try:
-                    goal = Goal(ring, symbols, *_read(ring, symbols, a * d, c * b, conditions), case)
+                    goal = Goal(
+                        ring, symbols, *_read(ring, symbols, a * d, c * b, conditions), case
+                    )
                     break
                 except NoRoom as more:
                     room = room[0] + more.args[0], room[1] + more.args[1]
@@ -119,7 +126,9 @@ def fraction(formula: Expr) -> tuple[Expr, Expr]:
     if formula.is_Pow and formula.exp.is_Integer:
         base, power = formula.args
         top, bottom = fraction(base)
-        if power < 0 and (isinstance(base, _SEQUENCES) or base.is_Add and not base.is_rational_function()):
+        if power < 0 and (
+            isinstance(base, _SEQUENCES) or (base.is_Add and not base.is_rational_function())
+        ):
             return bottom**-power, top**-power
         if power > 0 and bottom != 1:
             return top**power, bottom**power
@@ -127,12 +136,16 @@ def fraction(formula: Expr) -> tuple[Expr, Expr]:
         tops, bottoms = zip(*map(fraction, formula.args), strict=True)
         if any(bottom != 1 for bottom in bottoms):
             if formula.is_Add:
-                tops = tuple(x * sympy.Mul(*bottoms[:i], *bottoms[i + 1 :]) for i, x in enumerate(tops))
+                tops = tuple(
+                    x * sympy.Mul(*bottoms[:i], *bottoms[i + 1 :]) for i, x in enumerate(tops)
+                )
             return formula.func(*tops), sympy.Mul(*bottoms)
     return formula, sympy.S.One
 
 
-def _read(ring: Reader, symbols: list[Expr], left: Expr, right: Expr, conditions: list[Any]) -> tuple[list[Piece], list[Region], list[Region]]:
+def _read(
+    ring: Reader, symbols: list[Expr], left: Expr, right: Expr, conditions: list[Any]
+) -> tuple[list[Piece], list[Region], list[Region]]:
     places = [Place(frozenset(), 0, dict(zip(symbols, ring.variables, strict=False)))]
     for condition in conditions:
         places = [part for at in places for truth, part in ring.split(condition, at) if truth]
@@ -141,7 +154,9 @@ def _read(ring: Reader, symbols: list[Expr], left: Expr, right: Expr, conditions
     for hole in holes:
         if hole.depth:
             raise OutOfReach("a sum with undefined terms")
-        pieces = [p._replace(region=r) for p in pieces for r in outside(p.region, sorted(hole.region))]
+        pieces = [
+            p._replace(region=r) for p in pieces for r in outside(p.region, sorted(hole.region))
+        ]
         regions = [part for region in regions for part in outside(region, sorted(hole.region))]
     return pieces, regions, [hole.region for hole in holes]
 

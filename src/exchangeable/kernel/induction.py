@@ -11,7 +11,17 @@ from typing import NamedTuple, TypeAlias
 from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.reading import Reader
 from exchangeable.kernel.regions import Form, OutOfReach, bounds, meet, negation, plus
-from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, STIRLING, Atom, Piece, dot, scaled, within
+from exchangeable.kernel.terms import (
+    GAMMA,
+    HARMONIC,
+    POWER,
+    STIRLING,
+    Atom,
+    Piece,
+    dot,
+    scaled,
+    within,
+)
 
 Operator: TypeAlias = tuple[tuple[tuple[int, ...], Quotient], ...]
 """Shifts of the free variables, each with a polynomial coefficient. The last one leads."""
@@ -49,7 +59,9 @@ class Cases(NamedTuple):
         for cut, before in zip(self.cuts, (None, *self.cuts), strict=False):
             at_least = plus(self.form, -cut)
             part, pieces = within(pieces, negation(at_least)), within(pieces, at_least)
-            found.append(ring.moved_pieces(part, self.solved(cut - 1)) if before == cut - 1 else part)
+            found.append(
+                ring.moved_pieces(part, self.solved(cut - 1)) if before == cut - 1 else part
+            )
         return [*found, pieces]
 
     def solved(self, value: int) -> dict[int, Form]:
@@ -107,13 +119,15 @@ def _is_finite_sum(ring: Reader, piece: Piece) -> bool:
 
 def _is_defined(ring: Reader, atom: Atom, exponent: int, piece: Piece) -> bool:
     kind, x, y, rule = atom
-    if (kind, rule) not in ring.rules or kind in (HARMONIC, STIRLING) and exponent < 0:
+    if (kind, rule) not in ring.rules or (kind in (HARMONIC, STIRLING) and exponent < 0):
         return False
     if kind in (GAMMA, HARMONIC):
         return ring.regular(x, piece.region)
     if kind == POWER:
         return bool(ring.form(x)) and ring.nonzero(y.top * y.bottom, piece.region)
-    return bool(ring.form(x) and ring.form(y)) and (kind != STIRLING or ring.regular(x, piece.region))
+    return bool(ring.form(x) and ring.form(y)) and (
+        kind != STIRLING or ring.regular(x, piece.region)
+    )
 
 
 class Induction(NamedTuple):

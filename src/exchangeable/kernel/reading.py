@@ -14,10 +14,31 @@ from flint import fmpq
 from sympy import Expr
 
 from exchangeable.kernel.quotients import Quotient
-from exchangeable.kernel.regions import Form, OutOfReach, Region, minus, narrowed, negation, plus
+from exchangeable.kernel.regions import (
+    Form,
+    OutOfReach,
+    Region,
+    minus,
+    narrowed,
+    negation,
+    outside,
+    plus,
+)
 from exchangeable.kernel.stirling import Stirling
 from exchangeable.kernel.terms import (
-    GAMMA, HARMONIC, NO_ATOMS, POWER, PRODUCT, STIRLING, Algebra, Atom, Piece, Term, gathered, scaled, times,
+    GAMMA,
+    HARMONIC,
+    NO_ATOMS,
+    POWER,
+    PRODUCT,
+    STIRLING,
+    Algebra,
+    Atom,
+    Piece,
+    Term,
+    gathered,
+    scaled,
+    times,
 )
 
 GAMMAS = {
@@ -35,7 +56,14 @@ BRANCHING = {
     sympy.Max: lambda *xs: [(x, sympy.And(*(x >= y for y in xs))) for x in xs],
     sympy.KroneckerDelta: lambda x, y: [(sympy.S.One, sympy.Eq(x, y)), (sympy.S.Zero, True)],
 }
-_SIGNS = {"==": [0], "!=": [-1, 1], "<": [-1], "<=": [-1, 0], ">": [1], ">=": [0, 1]}
+_RELATIONS: dict[str, tuple[Any, bool]] = {
+    "==": (lambda gap: [gap, minus(gap)], True),
+    "!=": (lambda gap: [gap, minus(gap)], False),
+    ">=": (lambda gap: [gap], True),
+    "<": (lambda gap: [gap], False),
+    "<=": (lambda gap: [minus(gap)], True),
+    ">": (lambda gap: [minus(gap)], False),
+}
 _UNDEFINED = sympy.nan, sympy.zoo, sympy.oo, -sympy.oo
 
 
@@ -93,8 +121,10 @@ class Reader(Algebra):
     def _function(self, formula: Expr, at: Place, power: int) -> list[Piece]:
         head = formula.func
         if head in GAMMAS:
-            return self._gamma_function(head, [self.quotient(x, at) for x in formula.args], at, power)
-        if head is sympy.Product and len(formula.limits) == 1:
+            return self._gamma_function(
+                head, [self.quotient(x, at) for x in formula.args], at, power
+            )
+        if head is sympy.Product and list(map(len, formula.limits)) == [3]:
             return self._finite_product(formula, at, power)
         if (formula.is_Pow or head is sympy.exp) and at.varies(formula.exp):
             return self._exponential(formula, at, power)
@@ -162,7 +192,11 @@ class Reader(Algebra):
         elif isinstance(condition, sympy.And | sympy.Or):
             decisive, (first, *rest) = isinstance(condition, sympy.Or), condition.args
             for truth, part in self.split(first, at):
-                yield from [(truth, part)] if truth == decisive else self.split(condition.func(*rest), part)
+                yield from (
+                    [(truth, part)]
+                    if truth == decisive
+                    else self.split(condition.func(*rest), part)
+                )
         elif isinstance(condition, sympy.Not):
             yield from ((not truth, part) for truth, part in self.split(condition.args[0], at))
         elif isinstance(condition, sympy.ITE):
@@ -172,9 +206,10 @@ class Reader(Algebra):
                 gap = self.quotient(condition.lhs, place) - self.quotient(condition.rhs, place)
                 if not (form := self.form(gap, True)):
                     raise OutOfReach(condition)
-                signs = {-1: [negation(form)], 0: [form, minus(form)], 1: [plus(form, -1)]}
-                for sign, forms in signs.items():
-                    yield from ((sign in _SIGNS[condition.rel_op], p) for p in place.where(*forms))
+                forms, truth = _RELATIONS[condition.rel_op]
+                yield from ((truth, part) for part in place.where(*forms(form)))
+                for region in outside(place.region, forms(form)):
+                    yield not truth, place._replace(region=region)
         else:
             raise OutOfReach(condition)
 
@@ -219,15 +254,18 @@ class Reader(Algebra):
             raise NoRoom(1, 0)
         return self.units[self.free + level]
 
-    def _range(self, limits: Any, at: Place) -> tuple[Quotient, Quotient, list[Place]]:
-        """The first index, the number of terms, and the place of a term unless there is none."""
+    def _inside(self, limits: Any, at: Place) -> list[Place]:
+        """The place of the terms, unless there are none."""
         if len(limits) != 3:
-            raise OutOfReach(limits)
-        index = self.linear(self._index(at.level))
-        low, high = (self.linear(self._form(end, at)) for end in limits[1:])
+            raise OutOfReach("a sum without limits")
+        index, forms = self.linear(self._index(at.level)), []
+        for end, rounded, sign in ((limits[1], sympy.ceiling, 1), (limits[2], sympy.floor, -1)):
+            gap = index - self.quotient(end.args[0] if end.func is rounded else end, at)
+            if not (form := self.form(gap * sign, end.func is rounded)):
+                raise OutOfReach(end)
+            forms.append(form)
         scope = {x: value for x, value in at.scope.items() if x.is_Symbol} | {limits[0]: index}
-        forms = [self.form(gap) or () for gap in (index - low, high - index)]
-        return low, high - low + 1, Place(at.region, at.level + 1, scope).where(*forms)
+        return Place(at.region, at.level + 1, scope).where(*forms)
 
     def _sum(self, term: Expr, limits: Sequence[Any], at: Place) -> list[Piece]:
         if not limits:
@@ -235,12 +273,13 @@ class Reader(Algebra):
         return [
             piece._replace(depth=piece.depth + 1)
             for part in self._chosen(limits[-1][1:], at)
-            for inside in self._range(limits[-1], part)[2]
+            for inside in self._inside(limits[-1], part)
             for piece in self._sum(term, limits[:-1], inside)
         ]
 
     def _finite_product(self, formula: Expr, at: Place, power: int) -> list[Piece]:
-        low, count, insides = self._range(formula.limits[0], at)
+        low, high = (self.linear(self._form(end, at)) for end in formula.limits[0][1:])
+        count, insides = high - low + 1, self._inside(formula.limits[0], at)
         index, some = self.free + at.level, self.form(count - 1) or ()
         found = [Piece(0, none.region, *self.unit) for none in at.where(negation(some))]
         for inside, part in ((i, p) for i in insides for p in at.where(some)):
@@ -251,9 +290,11 @@ class Reader(Algebra):
                 if len(lower) > 1 and all(v == index or v >= self.whole for v in factor.variables):
                     self.rules.add((PRODUCT, rule))
                     ends = [self.term(Atom(PRODUCT, x, self.one, rule)) for x in (low + count, low)]
-                    parts.append([Piece(0, part.region, *times(self.unit, times(*ends, -1), e * power))])
+                    parts.append(
+                        [Piece(0, part.region, *times(self.unit, times(*ends, -1), e * power))]
+                    )
                     continue
-                if len(lower) > 1 or lower and not self.nonzero(lead.top, part.region):
+                if len(lower) > 1 or (lower and not self.nonzero(lead.top, part.region)):
                     raise OutOfReach(formula)
                 parts.append(self._raised(lead, count * (e * power), part))
                 for x in (low + c * lead**-1 for c in lower):
@@ -304,13 +345,21 @@ class Reader(Algebra):
                 parts.append(self._raised(self.quotient(base**fixed, at), steps * power, at))
         return self._product([self._raised(self.quotient(base, at), whole * power, at), *parts], at)
 
-    def _gamma_function(self, head: Any, args: list[Quotient], at: Place, power: int) -> list[Piece]:
+    def _gamma_function(
+        self, head: Any, args: list[Quotient], at: Place, power: int
+    ) -> list[Piece]:
         count = self.form(args[-1])
         if head is not sympy.binomial or not count:
             return self._gammas(GAMMAS[head](*args), at, power)
         # A binomial coefficient is 0 if its lower argument is negative, whatever the upper one.
-        found = [p for part in at.where(negation(count)) for p in self.rational(self.one * 0, part, power)]
-        return found + [p for part in at.where(count) for p in self._gammas(GAMMAS[head](*args), part, power)]
+        found = [
+            p
+            for part in at.where(negation(count))
+            for p in self.rational(self.one * 0, part, power)
+        ]
+        return found + [
+            p for part in at.where(count) for p in self._gammas(GAMMAS[head](*args), part, power)
+        ]
 
     def _gammas(self, factors: list[tuple[Quotient, int]], at: Place, power: int) -> list[Piece]:
         """A quotient of gamma functions, as the limit when every argument moves by the same ε."""

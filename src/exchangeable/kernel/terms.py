@@ -13,8 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import sympy
 
 from exchangeable.kernel.quotients import Quotient, Ring
-from exchangeable.kernel.regions import Form, OutOfReach, Region, bounds, minus, narrowed
-from exchangeable.kernel.regions import negation
+from exchangeable.kernel.regions import Form, OutOfReach, Region, bounds, minus, narrowed, negation
 
 GAMMA, PRODUCT, HARMONIC, STIRLING, POWER = "gamma", "product", "harmonic", "stirling", "power"
 _WIDEST_SLICED = 32
@@ -70,17 +69,17 @@ class Algebra(Ring):
         super().__init__(free, indices, parameters, deadline)
         self.unit: Term = self.one, NO_ATOMS
         self._ladders: dict[Any, list[Any]] = {}
-        for name in ("term", "family", "kinship", "_cells", "_slices"):
+        for name in ("term", "family", "kinship", "_collected", "_cells", "_slices"):
             setattr(self, name, cache(getattr(self, name)))
 
     def term(self, atom: Atom) -> Term:
         """An atom, evaluated or taken apart as far as its arguments allow."""
-        kind, x, y, rule = atom
+        kind, x, y, _ = atom
         if kind == POWER:
             return self._power(y, self.form(x) or ())
         if kind == STIRLING:
             excess = y - x
-            if not y.variables and y.offset <= 0 or not excess.variables and excess.offset >= 0:
+            if (not y.variables and y.offset <= 0) or (not excess.variables and excess.offset >= 0):
                 return self.number(int(not excess)), NO_ATOMS
             if not x.variables and not y.variables:
                 rows = self._lowered(atom, self.one)
@@ -195,6 +194,9 @@ class Algebra(Ring):
 
     def collect(self, pieces: Iterable[Piece]) -> list[Piece]:
         """The same function in normal form. It is zero if no piece is left."""
+        return list(self._collected(tuple(pieces)))
+
+    def _collected(self, pieces: tuple[Piece, ...]) -> list[Piece]:
         pending, done = list(pieces), []
         for depth in reversed(range(self.whole - self.free + 1)):
             kin, cells = defaultdict(list), defaultdict(list)

@@ -103,7 +103,14 @@ _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     **{f.__name__: _counting(f, slice(2)) for f in (stirling1, stirling2, stirling)},
 }
 _FUNCTIONS["digamma"] = lambda x: _FUNCTIONS["polygamma"](sympy.S.Zero, x)
-_COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
+_COMPARISONS = {
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+}
 
 
 class Source:

@@ -10,7 +10,7 @@ from sympy import Expr
 
 from exchangeable.kernel.identities import Goal, Identity, fraction, recurrence_goal
 from exchangeable.kernel.induction import Cases, Induction, Operator, Proof, Residues, Telescoping
-from exchangeable.kernel.regions import OutOfReach, Region, meet
+from exchangeable.kernel.regions import OutOfReach, Region
 from exchangeable.kernel.terms import Piece
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.printing import latex, text
@@ -58,17 +58,19 @@ class IdentityCertificate:
     def __repr__(self) -> str:
         def shown(part: Any) -> str:
             if isinstance(part, tuple):
-                return " = ".join(map(text, part))
+                return equation(text, part)
             return shown(part.args) if isinstance(part, sympy.Eq) else text(part)
 
-        return "\n".join("  " * level + "".join(map(shown, parts)) for level, parts in self._lines())
+        return "\n".join(
+            "  " * level + "".join(map(shown, parts)) for level, parts in self._lines()
+        )
 
     def latex(self) -> str:
         """Paragraphs and displayed equations, which need amsmath."""
 
         def shown(part: Any) -> str:
             if isinstance(part, tuple):
-                return "\n\\[ " + " = ".join(map(latex, part)) + " \\]\n"
+                return "\n\\[ " + equation(latex, part) + " \\]\n"
             return part if isinstance(part, str) else f"${latex(part)}$"
 
         return "\n\n".join("".join(map(shown, parts)) for _, parts in self._lines())
@@ -77,13 +79,29 @@ class IdentityCertificate:
         return self.latex()
 
 
-def recurrence_side(writer: Writer, operator: Operator, function: Any, symbols: Sequence[Expr]) -> Expr:
-    """The sum of the shifts of a function with their coefficients, from the highest down."""
-    terms = [
-        writer.quotient(c) * function(*(x + shift[writer.symbols.index(x)] for x in symbols))
+def equation(show: Any, sides: Sequence[Any]) -> str:
+    """A side that is a list is the sum of its terms, in that order."""
+
+    def signed(term: Expr) -> str:
+        c, rest = term.as_coeff_Mul()
+        turned = [x for x in sympy.Mul.make_args(rest) if x.is_Add and x.could_extract_minus_sign()]
+        if turned and c > 0:
+            c, rest = -c, rest / turned[0] * -turned[0]
+        return f"+ {show(c * rest)}" if c > 0 else f"- {show(-c * rest)}"
+
+    return " = ".join(
+        " ".join(map(signed, side)).removeprefix("+ ") if isinstance(side, list) else show(side)
+        for side in sides
+    )
+
+
+def _recurrence_side(writer: Writer, operator: Operator, name: Expr) -> list[Expr]:
+    """The shifts of a function with their coefficients, from the highest down."""
+    return [
+        writer.quotient(c)
+        * name.xreplace({x: x + step for x, step in zip(writer.symbols, shift, strict=False)})
         for shift, c in reversed(operator)
     ]
-    return sympy.Add(*terms)
 
 
 class _Account:
@@ -100,29 +118,59 @@ class _Account:
         if operator:
             name = sympy.Function("f")
             goal = recurrence_goal(goal, operator)
-            side = recurrence_side(self.writer, operator, name, goal.symbols)
+            side = _recurrence_side(self.writer, operator, name(*goal.symbols))
             yield 0, ["Claim. With ", (name(*goal.symbols), left)]
             yield 0, [*self._range("For ", hull(goal), ": "), (side, sympy.S.Zero)]
-            yield from self._proof(0, side, goal.pieces, hull(goal), proof, None)
+            name = self._name()(*goal.symbols)
+            yield 0, ["Proof. Let ", name, " be its left side."]
+            yield from self._proof(0, name, goal.pieces, hull(goal), proof, None)
             return
         where = self._range("For ", region, ": ", goal.case)
         yield 0, ["Claim. ", *where, (left, right)]
         for hole in goal.holes:
-            yield 0, self._range("A side is undefined for ", hole, ", which is left out.", known=region) or ["A side is undefined."]
+            yield (
+                0,
+                self._range("A side is undefined for ", hole, ", which is left out.", known=region)
+                or ["A side is undefined."],
+            )
         name = self._name()(*goal.symbols)
-        yield 0, ["Proof. Let ", name, " be the left side less the right, after clearing any divisors that are sums." if _divides(left, right) else " be the left side less the right."]
+        yield (
+            0,
+            [
+                "Proof. Let ",
+                name,
+                " be the left side less the right, after clearing any divisors that are sums."
+                if _divides(left, right)
+                else " be the left side less the right.",
+            ],
+        )
         yield from self._proof(0, name, goal.pieces, region, proof, None if goal.case else {})
 
     def _name(self) -> Any:
         number = next(self.numbers)
         return sympy.Function(f"D_{number}" if number else "D")
 
-    def _range(self, before: str, region: Region, after: str, first: Sequence[Any] = (), known: Region = frozenset()) -> list[Any]:
+    def _range(
+        self,
+        before: str,
+        region: Region,
+        after: str,
+        first: Sequence[Any] = (),
+        known: Region = frozenset(),
+    ) -> list[Any]:
         conditions = [*first, *self.writer.conditions(region, known)]
         listed = [x for condition in conditions for x in (" and ", condition)][1:]
         return [before, *listed, after] if listed else []
 
-    def _proof(self, level: int, name: Expr, pieces: list[Piece], region: Region, proof: Proof | None, point: dict[Expr, Expr] | None) -> Iterator[Line]:
+    def _proof(
+        self,
+        level: int,
+        name: Expr,
+        pieces: list[Piece],
+        region: Region,
+        proof: Proof | None,
+        point: dict[Expr, Expr] | None,
+    ) -> Iterator[Line]:
         """`point` has the values given to symbols so far, while the goal is still left − right."""
         if proof is None:
             yield level, self._cancelling(name, point)
@@ -135,9 +183,21 @@ class _Account:
                 yield level, ["So ", (name, self.writer.pieces(rest, region))]
                 yield from self._proof(level, name, rest, region, proof.proofs[0], point)
             else:
-                yield level, ["With the terms outside the sums, that makes ", sympy.Eq(name, 0, evaluate=False), "."]
+                yield (
+                    level,
+                    [
+                        "With the terms outside the sums, that makes ",
+                        sympy.Eq(name, 0, evaluate=False),
+                        ".",
+                    ],
+                )
             return
-        goals = zip(step.goals(ring, ring.collect(pieces)), subregions(ring, step, region), proof.proofs, strict=True)
+        goals = zip(
+            step.goals(ring, ring.collect(pieces)),
+            subregions(ring, step, region),
+            proof.proofs,
+            strict=True,
+        )
         if isinstance(step, Induction):
             yield from self._induction(level, name, step, region, list(goals), point)
             return
@@ -149,13 +209,25 @@ class _Account:
                 (x, value), later = *values.items(), None
                 head = ["With ", value, " in place of ", x, ":"]
             else:
-                later = None if point is None else {x: y.xreplace(values) for x, y in point.items()} | values
-                head = self._range("For ", part, ":", known=region) or self._range("For ", part, ":")
-            yield from _under(level, head, self._proof(level + 1, name.xreplace(values), goal, inner, rest, later))
+                later = (
+                    None
+                    if point is None
+                    else {x: y.xreplace(values) for x, y in point.items()} | values
+                )
+                head = self._range("For ", part, ":", known=region) or self._range(
+                    "For ", part, ":"
+                )
+            yield from _under(
+                level, head, self._proof(level + 1, name.xreplace(values), goal, inner, rest, later)
+            )
 
     def _cancelling(self, name: Expr, point: dict[Expr, Expr] | None) -> list[Any]:
         known = point is not None and len(point) == len(self.goal.symbols)
-        if point and known and all(x.is_Integer and abs(x) <= _LARGEST_SHOWN for x in point.values()):
+        if (
+            point
+            and known
+            and all(x.is_Integer and abs(x) <= _LARGEST_SHOWN for x in point.values())
+        ):
             try:
                 value = evaluate(self.identity.right, {x: from_sympy(y) for x, y in point.items()})
                 return ["Both sides are ", to_sympy(value), "."]
@@ -163,40 +235,96 @@ class _Account:
                 pass
         return ["The terms of ", name, " cancel."]
 
-    def _induction(self, level: int, name: Expr, step: Induction, region: Region, goals: list[Any], point: dict[Expr, Expr] | None) -> Iterator[Line]:
+    def _induction(
+        self,
+        level: int,
+        name: Expr,
+        step: Induction,
+        region: Region,
+        goals: list[Any],
+        point: dict[Expr, Expr] | None,
+    ) -> Iterator[Line]:
         writer, (*bases, (pieces, (inner, _, _), proof)) = self.writer, goals
-        moving = [x for v, x in enumerate(self.goal.symbols) if name.has(x)]
+        moving = [x for x in self.goal.symbols if name.has(x)]
 
-        def shifted(*values: Expr) -> Expr:
-            return name.xreplace(dict(zip(moving, values, strict=True)))
-
-        side = recurrence_side(writer, step.operator, shifted, moving)
+        side = _recurrence_side(writer, step.operator, name)
         variable = writer.form((*step.guards[0][:-1], 0))
-        yield level, ["Use induction on ", variable, ", with this recurrence", *self._range(" for ", inner, ""), ": ", (side, sympy.S.Zero)]
-        yield level, ["Its leading coefficient, ", writer.quotient(step.operator[-1][1]), ", is not zero there."]
+        yield (
+            level,
+            [
+                "Use induction on ",
+                variable,
+                ", with this recurrence",
+                *self._range(" for ", inner, ""),
+                ": ",
+                (side, sympy.S.Zero),
+            ],
+        )
+        yield (
+            level,
+            [
+                "Its leading coefficient, ",
+                writer.quotient(step.operator[-1][1]),
+                ", is not zero there.",
+            ],
+        )
         for goal, (part, _, _), rest in bases:
             if part is not None:
                 lines = self._proof(level + 1, name, goal, part, rest, point)
                 cases = rest and isinstance(rest.step, Cases)
-                yield level, ["Initial values", *([] if cases else self._range(", for ", part, "", known=region)), "."]
+                yield (
+                    level,
+                    [
+                        "Initial values",
+                        *([] if cases else self._range(", for ", part, "", known=region)),
+                        ".",
+                    ],
+                )
                 yield from lines
         inside = self._name()(*moving)
         yield level, ["Step. Let ", inside, " be the left side of the recurrence."]
         if proof and not isinstance(proof.step, Telescoping):
-            yield level + 1, ["Collecting terms, ", (inside, writer.pieces(self.ring.collect(pieces), inner))]
+            yield (
+                level + 1,
+                ["Collecting terms, ", (inside, writer.pieces(self.ring.collect(pieces), inner))],
+            )
         yield from self._proof(level + 1, inside, pieces, inner, proof, None)
 
-    def _telescoping(self, level: int, name: Expr, pieces: list[Piece], region: Region, step: Telescoping) -> Iterator[Line]:
+    def _telescoping(
+        self, level: int, name: Expr, pieces: list[Piece], region: Region, step: Telescoping
+    ) -> Iterator[Line]:
         ring, writer = self.ring, self.writer
-        for index, depth, part in dict.fromkeys((i, p.depth, p.region) for i, p in step.certificates):
+        for index, depth, part in dict.fromkeys(
+            (i, p.depth, p.region) for i, p in step.certificates
+        ):
             terms = [p[2:] for i, p in step.certificates if (i, *p[:2]) == (index, depth, part)]
             i, function = writer.symbols[index], sympy.Function("G")
-            yield level, ["Telescope in ", i, ", with this certificate", *self._range(" for ", part, "", known=region), ", and 0 elsewhere: ", (function(i), writer.terms(terms))]
+            yield (
+                level,
+                [
+                    "Telescope in ",
+                    i,
+                    ", with this certificate",
+                    *self._range(" for ", part, "", known=region),
+                    ", and 0 elsewhere: ",
+                    (function(i), writer.terms(terms)),
+                ],
+            )
         sums = [piece for piece in pieces if piece.depth]
         boundary = writer.pieces(ring.collect(step.goals(ring, sums)[0]), region)
         difference = function(i + 1) - function(i)
         each = "the sum of the differences " if len(step.certificates) > 1 else ""
-        yield level, [f"Take {each}", difference, ", whose sum is 0, from each summand of ", name, ". What is left of the sums, with all boundary terms, is ", (boundary,)]
+        yield (
+            level,
+            [
+                f"Take {each}",
+                difference,
+                ", whose sum is 0, from each summand of ",
+                name,
+                ". What is left of the sums, with all boundary terms, is ",
+                (boundary,),
+            ],
+        )
 
 
 def _divides(*sides: Expr) -> bool:

@@ -9,14 +9,21 @@ import sympy
 from sympy import Expr
 
 from exchangeable.kernel.identities import Goal, Identity, whole_symbols
-from exchangeable.kernel.induction import Telescoping, applied
+from exchangeable.kernel.induction import applied
 from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.reading import Reader
 from exchangeable.kernel.regions import OutOfReach, bounds, plus
-from exchangeable.kernel.terms import HARMONIC, NO_ATOMS, Atom, Piece, dot, times, within
+from exchangeable.kernel.terms import HARMONIC, Atom, Piece, dot, times
 from exchangeable.numbers.precision import exactly
 from exchangeable.summation.proving import Candidate, certify, deadline, formulas
-from exchangeable.summation.search import active, certificates, hull, is_indefinite, rank, telescopers
+from exchangeable.summation.search import (
+    active,
+    certificates,
+    hull,
+    is_indefinite,
+    rank,
+    telescopers,
+)
 from exchangeable.summation.telescoping import Telescoper
 from exchangeable.summation.writing import Writer
 
@@ -26,7 +33,7 @@ _MOST_EXCEPTIONS = 6
 
 
 def closed_form(formula: Any) -> Expr:
-    """The formula with its sums and products evaluated where they can be, and otherwise as they are.
+    """The formula with its sums and products evaluated where they can be, and else left alone.
 
     It handles sums that telescope, sums of rational functions, and sums with a recurrence of first
     order. Each replacement is proved for every n, wherever both forms are defined.
@@ -81,7 +88,9 @@ def _proved(formula: Expr, condition: Any, until: float) -> Expr | None:
     return None
 
 
-def _repaired(guess: Expr, formula: Expr, condition: Any, until: float, allowed: set[Any], repairs: int) -> Iterator[Expr]:
+def _repaired(
+    guess: Expr, formula: Expr, condition: Any, until: float, allowed: set[Any], repairs: int
+) -> Iterator[Expr]:
     """The guess with a branch for each value of one symbol at which it is wrong or undefined."""
     exceptions: list[tuple[Expr, Any]] = []
     for _ in range(repairs + 1):
@@ -97,8 +106,14 @@ def _repaired(guess: Expr, formula: Expr, condition: Any, until: float, allowed:
         except OutOfReach:
             return
         with suppress(OutOfReach):
-            at = formula.subs(*where.args) if where.func is sympy.Eq and where.lhs.is_Symbol else formula
-            exceptions.append((_guess(at, condition & where if at is formula else condition, (), until), where))
+            at = (
+                formula.subs(*where.args)
+                if where.func is sympy.Eq and where.lhs.is_Symbol
+                else formula
+            )
+            exceptions.append(
+                (_guess(at, condition & where if at is formula else condition, (), until), where)
+            )
 
 
 def _exceptional(point: dict[Expr, Expr]) -> Any:
@@ -122,7 +137,11 @@ def _guess(formula: Expr, condition: Any, order: Any, until: float, depth: int =
         return [
             piece
             for piece in ring.collect(pieces)
-            if (all(dot(f, far) + f[-1] >= 0 for f in piece.region if not any(f[ring.free : -1])) if inside else _is_wide(ring, piece))
+            if (
+                all(dot(f, far) + f[-1] >= 0 for f in piece.region if not any(f[ring.free : -1]))
+                if inside
+                else _is_wide(ring, piece)
+            )
         ]
 
     pieces, found = generic(goal.pieces), []
@@ -130,20 +149,26 @@ def _guess(formula: Expr, condition: Any, order: Any, until: float, depth: int =
         if not any(piece.depth for piece in pieces):
             break
         lead = max(pieces, key=rank)
-        ways = telescopers(ring, pieces, [v for v in active(ring, pieces) if not is_indefinite(ring, lead, v)], 1)
+        ways = telescopers(
+            ring, pieces, [v for v in active(ring, pieces) if not is_indefinite(ring, lead, v)], 1
+        )
         v, way, _ = next(ways, (None, None, None))
         if v is None or _is_rational(ring, lead):
             way = way if v is None and way else _harmonic(ring, lead)
             pieces = generic(certificates(ring, way, lead).goals(ring, pieces)[0])
             continue
-        rest = generic(certificates(ring, way, lead).goals(ring, applied(ring, way.operator, [lead]))[0])
+        rest = generic(
+            certificates(ring, way, lead).goals(ring, applied(ring, way.operator, [lead]))[0]
+        )
         solution = _first_order(goal, writer, lead, v, way, rest)
         found.append(_guess(solution, condition, order, until, depth + 1))
         pieces.remove(lead)
     else:
         raise OutOfReach("so many steps")
     total = sympy.Add(writer.terms(piece[2:] for piece in pieces), *found)
-    return _guess(total, condition, order, until, depth + 1) if found and total != found[0] else total
+    return (
+        _guess(total, condition, order, until, depth + 1) if found and total != found[0] else total
+    )
 
 
 def _is_wide(ring: Reader, piece: Piece) -> bool:
@@ -154,13 +179,17 @@ def _is_wide(ring: Reader, piece: Piece) -> bool:
 
 def _is_rational(ring: Reader, piece: Piece) -> bool:
     """Whether it is a single sum whose only atoms with the index are harmonic numbers."""
-    return piece.depth == 1 and all(a.kind == HARMONIC or ring.free not in a.x.variables | a.y.variables for a, _ in piece.atoms)
+    return piece.depth == 1 and all(
+        a.kind == HARMONIC or ring.free not in a.x.variables | a.y.variables for a, _ in piece.atoms
+    )
 
 
 def _harmonic(ring: Reader, piece: Piece) -> Telescoper:
     """A harmonic number whose differences take away one pole of the summand."""
     index, coefficient = ring.free, piece.coefficient
-    poles = [(f, -e) for f, e in ring.factors(coefficient)[1].items() if e < 0 and index in f.variables]
+    poles = [
+        (f, -e) for f, e in ring.factors(coefficient)[1].items() if e < 0 and index in f.variables
+    ]
     if not _is_rational(ring, piece) or not poles or len(poles[0][0].coefficients(index)) != 2:
         raise OutOfReach("a sum with no recurrence of first order")
     (factor, order), j = poles[0], ring.variables[index]
@@ -169,7 +198,10 @@ def _harmonic(ring: Reader, piece: Piece) -> Telescoper:
     x = j - root
     rest = coefficient * x**order
     top, bottom = (
-        sum((c * root**i for i, c in enumerate(Quotient(p, ring.one.top).coefficients(index))), ring.number(0))
+        sum(
+            (c * root**i for i, c in enumerate(Quotient(p, ring.one.top).coefficients(index))),
+            ring.number(0),
+        )
         for p in (rest.top, rest.bottom)
     )
     residue = top * bottom**-1
@@ -182,7 +214,9 @@ def _harmonic(ring: Reader, piece: Piece) -> Telescoper:
     return Telescoper((((0,) * ring.free, ring.one),), [(index, term)])
 
 
-def _first_order(goal: Goal, writer: Writer, lead: Piece, v: int, way: Telescoper, rest: list[Piece]) -> Expr:
+def _first_order(
+    goal: Goal, writer: Writer, lead: Piece, v: int, way: Telescoper, rest: list[Piece]
+) -> Expr:
     """The solution of c_1 S(n + 1) + c_0 S(n) = R(n), by variation of the constant."""
     ring, n, i = goal.ring, goal.symbols[v], sympy.Dummy("i", integer=True)
     if len(way.operator) != 2:
@@ -193,9 +227,17 @@ def _first_order(goal: Goal, writer: Writer, lead: Piece, v: int, way: Telescope
     forms += [f for piece in (lead, *rest) for f in piece.region] + list(hull(goal))
     starts = [n - writer.form(f) for f in forms if f[v] == 1 and not any(f[ring.free : -1])]
     start = max(starts, key=lambda x: x.xreplace(dict.fromkeys(goal.symbols, 10**6)), default=0)
-    far = frozenset(f for piece in (lead, *rest) for f in piece.region if not any(f[ring.free : -1]))
+    far = frozenset(
+        f for piece in (lead, *rest) for f in piece.region if not any(f[ring.free : -1])
+    )
     ratio = writer.quotient(c0 * c1**-1 * -1).subs(n, i)
     first = writer.pieces([lead], far).subs(n, start)
-    added = (writer.pieces(rest, far) / writer.quotient(c1)).subs(n, last := sympy.Dummy("j", integer=True))
-    steps = sympy.Sum(added / sympy.Product(ratio, (i, start, last)), (last, start, n - 1)) if rest else 0
+    added = (writer.pieces(rest, far) / writer.quotient(c1)).subs(
+        n, last := sympy.Dummy("j", integer=True)
+    )
+    steps = (
+        sympy.Sum(added / sympy.Product(ratio, (i, start, last)), (last, start, n - 1))
+        if rest
+        else 0
+    )
     return sympy.Product(ratio, (i, start, n - 1)) * (first + steps)

@@ -60,7 +60,9 @@ def _over(formula: Any, depth: int, at: Mapping[Expr, Value], deadline: float) -
     if low is None or high is None:
         raise ValueError("the limits are not whole numbers")
     require("This sum", "Use a smaller n", steps=1000 * (high - low))
-    terms = [_over(formula, depth - 1, {**at, index: fmpq(i)}, deadline) for i in range(low, high + 1)]
+    terms = [
+        _over(formula, depth - 1, {**at, index: fmpq(i)}, deadline) for i in range(low, high + 1)
+    ]
     return (total if isinstance(formula, sympy.Sum) else product)(terms)
 
 

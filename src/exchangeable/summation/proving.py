@@ -1,5 +1,6 @@
 """From two formulas to a certificate that the kernel has confirmed."""
 
+from collections.abc import Iterator
 from math import lcm, prod
 from time import thread_time
 from typing import Any
@@ -9,16 +10,17 @@ from sympy import Expr
 
 from exchangeable.kernel.identities import Goal, Identity, whole_symbols
 from exchangeable.kernel.regions import OutOfReach
+from exchangeable.kernel.stirling import Stirling
 from exchangeable.numbers.budget import limits
 from exchangeable.numbers.inputs import to_expression
 from exchangeable.numbers.printing import brief
-from exchangeable.kernel.stirling import Stirling
 from exchangeable.numbers.symbols import by_name
 from exchangeable.summation.certificate import IdentityCertificate
 from exchangeable.summation.search import Differs, NoRecurrence, hull, prove
 from exchangeable.summation.writing import Writer
 
 _MOST_REMAINDERS = 36
+_ROUNDINGS = sympy.ceiling, sympy.floor
 _COUNTED = sympy.binomial, sympy.RisingFactorial, sympy.FallingFactorial
 
 
@@ -44,23 +46,41 @@ def formulas(**given: Any) -> tuple[list[Expr], list[Expr]]:
     found = {name: to_expression(formula, name) for name, formula in given.items()}
     typed = [name for name, formula in given.items() if isinstance(formula, str)]
     declared = by_name(x for name in found.keys() - typed for x in found[name].free_symbols)
-    counts = [end for f in found.values() for x in f.atoms(sympy.Sum, sympy.Product) for limit in x.limits for end in limit[1:]]
+    counts = [
+        end
+        for f in found.values()
+        for x in f.atoms(sympy.Sum, sympy.Product)
+        for limit in x.limits
+        for end in limit[1:]
+    ]
     counts += [count for f in found.values() for x in f.atoms(Stirling) for count in x.args[:2]]
     undeclared = sympy.Tuple(*counts).free_symbols
     for name in typed:
         lower = sympy.Tuple(*(x.args[1] for x in found[name].atoms(*_COUNTED))).free_symbols
         undeclared |= {x for x in lower if x.is_real is None and x.name not in declared}
-        found[name] = found[name].subs({x: declared.get(x.name, x) for x in found[name].free_symbols})
+        found[name] = found[name].subs(
+            {x: declared.get(x.name, x) for x in found[name].free_symbols}
+        )
     free = by_name(x for formula in found.values() for x in formula.free_symbols).values()
     whole = {
-        x: sympy.Symbol(x.name, integer=True, **({"nonnegative": True} if x.is_nonnegative and not x.is_positive else {"positive": True}))
+        x: sympy.Symbol(
+            x.name,
+            integer=True,
+            **(
+                {"nonnegative": True}
+                if x.is_nonnegative and not x.is_positive
+                else {"positive": True}
+            ),
+        )
         for x in free
         if x.is_Symbol and x.name in {y.name for y in undeclared} and x.is_integer is None
     }
     return [formula.subs(whole) for formula in found.values()], sorted(whole.values(), key=str)
 
 
-def certify(left: Expr, right: Expr, condition: Any, until: float) -> tuple[IdentityCertificate, list[Any]]:
+def certify(
+    left: Expr, right: Expr, condition: Any, until: float
+) -> tuple[IdentityCertificate, list[Any]]:
     """A confirmed proof, and the conditions under which a side is undefined. Or `OutOfReach`."""
     identity = Identity(left, right, condition, _periods(sympy.Tuple(left, right)))
     proofs, holes = [], []
@@ -73,17 +93,17 @@ def certify(left: Expr, right: Expr, condition: Any, until: float) -> tuple[Iden
             summand = Writer(goal, sympy.Tuple(left, right)).terms([found.args[0][2:]])
             raise OutOfReach(f"a recurrence for terms such as {brief(summand)}") from None
         for hole in goal.holes:
-            holes.append(sympy.And(*goal.case, *Writer(goal, sympy.Tuple(left, right)).conditions(hole)))
+            holes.append(
+                sympy.And(*goal.case, *Writer(goal, sympy.Tuple(left, right)).conditions(hole))
+            )
     identity.confirm(proofs)
     return IdentityCertificate(((identity, tuple(proofs)),)), holes
 
 
 def reason(error: OutOfReach) -> str:
     """What was out of reach, in words."""
-    what, *where = error.args
-    if where and where[0] != what:
-        return f"{brief(what) if not isinstance(what, str) else what}, in {brief(where[0])}, is out of reach"
-    return f"{what if isinstance(what, str) else brief(what)} is out of reach"
+    what, *where = (x if isinstance(x, str) else brief(x) for x in error.args)
+    return what + "".join(f", in {x}," for x in where if x != what) + " is out of reach"
 
 
 def _point(goal: Goal, values: list[int]) -> dict[Expr, Expr]:
@@ -95,18 +115,30 @@ def _point(goal: Goal, values: list[int]) -> dict[Expr, Expr]:
 
 
 def _periods(formula: Expr) -> tuple[tuple[Expr, int], ...]:
-    """For each whole symbol, the denominators that it has in arguments, exponents and limits."""
+    """For each whole symbol, the denominators that it has in arguments and exponents."""
     periods = dict.fromkeys(whole_symbols(formula), 1)
-    for part in sympy.preorder_traversal(formula):
-        if isinstance(part, sympy.Mod) and part.args[1].is_Integer:
-            arguments = [part.args[0] / part.args[1]]
-        elif isinstance(part, sympy.Sum | sympy.Product):
-            arguments = [end for limit in part.limits for end in limit[1:]]
-        else:
-            arguments = part.args[1:] if part.is_Pow else part.args if part.is_Function and not part.is_Piecewise else []
-        for term in (term for x in arguments if isinstance(x, Expr) for term in sympy.Add.make_args(x)):
-            c, x = term.as_coeff_Mul(rational=True)
+    for argument in _arguments(formula):
+        for c, x in (term.as_coeff_Mul(rational=True) for term in sympy.Add.make_args(argument)):
             if x in periods:
                 periods[x] = lcm(periods[x], c.q)
     fits = prod(periods.values()) <= _MOST_REMAINDERS
     return tuple((x, period) for x, period in periods.items() if period > 1 and fits)
+
+
+def _arguments(formula: Any) -> Iterator[Expr]:
+    parts = formula.args
+    if isinstance(formula, sympy.Sum):
+        # The kernel reads j ≤ floor(n/2) as 2j ≤ n.
+        parts = [formula.function]
+        parts += [
+            x
+            for limit in formula.limits
+            for x, rounded in zip(limit[1:], _ROUNDINGS, strict=False)
+            if x.func is not rounded
+        ]
+    elif isinstance(formula, sympy.Mod):
+        yield parts[0] / parts[1]
+    elif formula.is_Pow or (formula.is_Function and not formula.is_Piecewise):
+        yield from (x for x in parts[formula.is_Pow :] if isinstance(x, Expr))
+    for part in parts:
+        yield from _arguments(part)

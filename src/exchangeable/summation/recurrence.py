@@ -10,18 +10,25 @@ from exchangeable.kernel.identities import Goal, Identity, recurrence_goal
 from exchangeable.kernel.induction import Operator, Proof, Telescoping, applied, confirm
 from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.reading import Reader
-from exchangeable.kernel.regions import Form, OutOfReach, Region, bounds, minus, plus
+from exchangeable.kernel.regions import Form, OutOfReach, bounds, minus, plus
 from exchangeable.kernel.terms import Piece, gathered, scaled, within
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.precision import exactly
 from exchangeable.numbers.printing import brief, latex, text
 from exchangeable.numbers.symbols import find
-from exchangeable.summation.certificate import IdentityCertificate, recurrence_side
+from exchangeable.summation.certificate import IdentityCertificate, equation
 from exchangeable.summation.elimination import content
 from exchangeable.summation.evaluation import evaluate
 from exchangeable.summation.proving import deadline, formulas, reason
-from exchangeable.summation.search import certificates, hull, prove, telescopers
-from exchangeable.summation.telescoping import along, shifted
+from exchangeable.summation.search import (
+    Differs,
+    certificates,
+    hull,
+    prove,
+    residues_for,
+    telescopers,
+)
+from exchangeable.summation.telescoping import shifted
 from exchangeable.summation.writing import Writer
 
 _THIN = 8
@@ -57,12 +64,14 @@ class Recurrence:
     @property
     def equation(self) -> Any:
         """The recurrence as a SymPy equation in the function f."""
-        terms = (c * _F(self.symbol + i) for i, c in enumerate(self.coefficients))
-        return sympy.Eq(sympy.Add(*terms), 0, evaluate=False)
+        return sympy.Eq(sympy.Add(*self._terms()), 0, evaluate=False)
+
+    def _terms(self) -> list[Expr]:
+        return [c * _F(self.symbol + i) for i, c in enumerate(self.coefficients) if c != 0][::-1]
 
     def _equations(self, show: Any) -> list[str]:
-        pairs = [self.equation.args, *((_F(n), value) for n, value in self.initial.items())]
-        return [f"{show(left)} = {show(right)}" for left, right in pairs]
+        pairs = [(self._terms(), 0), *((_F(n), value) for n, value in self.initial.items())]
+        return [equation(show, pair) for pair in pairs]
 
     def __repr__(self) -> str:
         return ", ".join(self._equations(text))
@@ -109,8 +118,14 @@ def _recurrence(formula: Expr, n: Expr, until: float) -> Recurrence:
         if not start <= undefined < float("inf"):
             break
         start = int(undefined) + 1
-    operator, proof = _annihilator(goal, v)
-    confirm(ring, recurrence_goal(goal, operator).pieces, proof)
+    operator, step = _annihilator(goal, v)
+    pieces = recurrence_goal(goal, operator).pieces
+    try:
+        proof = prove(ring, step.goals(ring, pieces)[0], hull(goal))
+    except Differs:
+        raise OutOfReach("a term that depends on a remainder of n") from None
+    proof = Proof(step, (proof,)) if step.certificates else proof
+    confirm(ring, pieces, proof)
     writer, order = Writer(goal, formula), operator[-1][0][v]
     found = {shift[v]: writer.quotient(c) for shift, c in operator}
     sizes = [sympy.Integer(start + i) for i in range(order)]
@@ -120,7 +135,9 @@ def _recurrence(formula: Expr, n: Expr, until: float) -> Recurrence:
             sizes.append(n - writer.form(form) / form[v] + order)
     initial = {int(x) if x.is_Integer else x: _value(formula, n, x) for x in sizes}
     certificate = IdentityCertificate(((identity._replace(operator=operator), (proof,)),))
-    return Recurrence(n, tuple(found.get(i, sympy.S.Zero) for i in range(order + 1)), initial, certificate)
+    return Recurrence(
+        n, tuple(found.get(i, sympy.S.Zero) for i in range(order + 1)), initial, certificate
+    )
 
 
 def _value(formula: Expr, n: Expr, size: Expr) -> Expr:
@@ -130,34 +147,43 @@ def _value(formula: Expr, n: Expr, size: Expr) -> Expr:
         return formula.subs(n, size)  # Its limits have a second whole symbol.
 
 
-def _annihilator(goal: Goal, v: int) -> tuple[Operator, Proof | None]:
+def _annihilator(goal: Goal, v: int) -> tuple[Operator, Telescoping]:
     """One factor of the recurrence for each kind of term, and then one for each exceptional n."""
     ring, region = goal.ring, hull(goal)
-    stay = (0,) * ring.free
-    operator: Operator = ((stay, ring.one),)
-    hints: list[tuple[int, Piece]] = []
-    rest = ring.collect(recurrence_goal(goal, operator).pieces)
+    operator: Operator = (((0,) * ring.free, ring.one),)
+    step = Telescoping(())
+
+    def extend(factor: Operator, more: Telescoping, scale: Quotient) -> list[Piece]:
+        nonlocal operator, step
+        operator = tuple((shift, c * scale) for shift, c in _composed(ring, factor, operator))
+        hints = [(i, part) for i, G in step.certificates for part in applied(ring, factor, [G])]
+        hints = [
+            (i, part) for i, G in (*hints, *more.certificates) for part in within([G], *region)
+        ]
+        step = Telescoping(tuple((i, *scaled([G], scale)) for i, G in hints))
+        return ring.collect(step.goals(ring, recurrence_goal(goal, operator).pieces)[0])
+
+    same, rest = operator, ring.collect(goal.pieces)
     while wide := [piece for piece in rest if not _thin(ring, piece, v)]:
-        found = next((x for x in telescopers(ring, wide, [v])), None)
+        periodic = [piece for piece in wide if residues_for(ring, [piece])]
+        if periodic == wide:
+            break
+        found = next(telescopers(ring, [x for x in wide if x not in periodic], [v]), None)
         if found is None:
             raise OutOfReach("a term that is not hypergeometric")
-        factor, step = found[1].operator, certificates(ring, *found[1:])
-        operator = _composed(ring, factor, operator)
-        hints = [(i, part) for i, piece in hints for part in applied(ring, factor, [piece])]
-        hints += step.certificates
-        rest = ring.collect(within(step.goals(ring, applied(ring, factor, rest))[0], *region))
+        rest = extend(found[1].operator, certificates(ring, *found[1:]), ring.one)
     scale = ring.one
     for form in sorted({form for piece in rest for form in _thin(ring, piece, v)}):
         try:
             prove(ring, within(rest, form, minus(form)), region)
         except OutOfReach:
             scale *= ring.linear(form)
-    for factor, e in ring.factors(Quotient(content(c.top for _, c in operator), ring.one.top))[1].items():
+    common = Quotient(content(c.top for _, c in operator), ring.one.top)
+    for factor, e in ring.factors(common)[1].items():
         scale *= factor ** (-e * ring.nonzero(factor.top, region))
-    operator = tuple((shift, c * scale) for shift, c in operator)
-    inside = [(i, part) for i, piece in hints for part in within(scaled([piece], scale), *region)]
-    last = prove(ring, scaled(rest, scale), region)
-    return operator, Proof(Telescoping(tuple(inside)), (last,)) if inside else last
+    if scale != ring.one:
+        extend(same, Telescoping(()), scale)
+    return operator, step
 
 
 def _thin(ring: Reader, piece: Piece, v: int) -> list[Form]:

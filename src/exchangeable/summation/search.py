@@ -7,10 +7,28 @@ from math import gcd, inf
 from typing import Any
 
 from exchangeable.kernel.identities import Goal
-from exchangeable.kernel.induction import Cases, Induction, Operator, Proof, Residues, Step, Telescoping
+from exchangeable.kernel.induction import (
+    Cases,
+    Induction,
+    Operator,
+    Proof,
+    Residues,
+    Step,
+    Telescoping,
+)
 from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.reading import Place, Reader
-from exchangeable.kernel.regions import Form, OutOfReach, Region, bounds, meet, minus, narrowed, negation, plus
+from exchangeable.kernel.regions import (
+    Form,
+    OutOfReach,
+    Region,
+    bounds,
+    meet,
+    minus,
+    narrowed,
+    negation,
+    plus,
+)
 from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, STIRLING, Piece, dot, within
 from exchangeable.summation.telescoping import Shift, Telescoper, along, ansatz, zeilberger
 
@@ -38,7 +56,9 @@ def _traced(changes: dict[int, Form]) -> Iterator[None]:
         yield
     except Differs as found:
         old = found.point
-        found.point = [dot(changes[v], old) + changes[v][-1] if v in changes else x for v, x in enumerate(old)]
+        found.point = [
+            dot(changes[v], old) + changes[v][-1] if v in changes else x for v, x in enumerate(old)
+        ]
         raise
 
 
@@ -68,7 +88,14 @@ def prove(ring: Reader, pieces: list[Piece], region: Region, steps: int = 0) -> 
     raise failure or NoRecurrence(max(pieces, key=rank))
 
 
-def _by(ring: Reader, step: Step, pieces: list[Piece], region: Region, steps: int, then: Telescoping | None = None) -> Proof:
+def _by(
+    ring: Reader,
+    step: Step,
+    pieces: list[Piece],
+    region: Region,
+    steps: int,
+    then: Telescoping | None = None,
+) -> Proof:
     """A proof that starts with this step. An induction's own step starts with `then`."""
     goals, proofs = step.goals(ring, pieces), []
     for goal, (_, changes, inner) in zip(goals, subregions(ring, step, region), strict=True):
@@ -83,8 +110,10 @@ def _by(ring: Reader, step: Step, pieces: list[Piece], region: Region, steps: in
     return Proof(step, tuple(proofs))
 
 
-def subregions(ring: Reader, step: Step, region: Region) -> Iterator[tuple[Any, dict[int, Form], Region]]:
-    """For each goal: its part of the region, if any; the change of variables; and the part after it."""
+def subregions(
+    ring: Reader, step: Step, region: Region
+) -> Iterator[tuple[Any, dict[int, Form], Region]]:
+    """For each goal: its part of the region if any, a change of variables, and the new part."""
     if isinstance(step, Telescoping):
         yield region, {}, region
     elif isinstance(step, Residues):
@@ -94,17 +123,27 @@ def subregions(ring: Reader, step: Step, region: Region) -> Iterator[tuple[Any, 
         for low, high in pairwise((None, *step.cuts, None)):
             ends = [] if low is None else [plus(step.form, -low)]
             ends += [] if high is None else [negation(plus(step.form, -high))]
-            yield _part(ring, meet(region, ends), step.solved(low) if low is not None and high == low + 1 else {})
+            yield _part(
+                ring,
+                meet(region, ends),
+                step.solved(low) if low is not None and high == low + 1 else {},
+            )
     else:
         lead = step.operator[-1][0]
         for guard in step.guards:
             reached = plus(guard, -dot(guard, lead))
             yield _part(ring, meet(region, [negation(reached)]), {})
             region = meet(region, [reached])
-        yield meet(step.guards), {v: plus(ring.units[v], rise) for v, rise in enumerate(lead)}, meet(step.guards)
+        yield (
+            meet(step.guards),
+            {v: plus(ring.units[v], rise) for v, rise in enumerate(lead)},
+            meet(step.guards),
+        )
 
 
-def _part(ring: Reader, region: Region, changes: dict[int, Form]) -> tuple[Region | None, dict[int, Form], Region]:
+def _part(
+    ring: Reader, region: Region, changes: dict[int, Form]
+) -> tuple[Region | None, dict[int, Form], Region]:
     moved = ring.moved_pieces([Piece(0, region, *ring.unit)], changes)
     return (region, changes, moved[0].region) if moved else (None, changes, region)
 
@@ -152,7 +191,9 @@ def active(ring: Reader, pieces: list[Piece]) -> list[int]:
     found |= {v for piece in pieces for f in piece.region for v in range(ring.free) if f[v]}
     lead = max(pieces, key=rank)
     limits = [f for f in lead.region if any(f[ring.free : -1])]
-    return sorted(found, key=lambda v: (not any(f[v] for f in limits), v not in _variables(ring, lead), v))
+    return sorted(
+        found, key=lambda v: (not any(f[v] for f in limits), v not in _variables(ring, lead), v)
+    )
 
 
 def is_indefinite(ring: Reader, piece: Piece, v: int) -> bool:
@@ -162,23 +203,43 @@ def is_indefinite(ring: Reader, piece: Piece, v: int) -> bool:
 
 
 def _variables(ring: Reader, piece: Piece) -> frozenset[int]:
-    return piece.coefficient.variables.union(*(a.x.variables | a.y.variables for a, _ in piece.atoms))
+    return piece.coefficient.variables.union(
+        *(a.x.variables | a.y.variables for a, _ in piece.atoms)
+    )
 
 
 def rank(piece: Piece) -> Any:
     """Removing a piece leaves only pieces of lower rank. The rest of the key breaks ties."""
-    stirling, harmonic = (sum(e for a, e in piece.atoms if a.kind == kind) for kind in (STIRLING, HARMONIC))
-    return piece.depth, stirling, harmonic, len(piece.coefficient.top), piece.coefficient.text, sorted(piece.region), sorted((a.kind, a.x.text, a.y.text, e) for a, e in piece.atoms)
+    stirling, harmonic = (
+        sum(e for a, e in piece.atoms if a.kind == kind) for kind in (STIRLING, HARMONIC)
+    )
+    return (
+        piece.depth,
+        stirling,
+        harmonic,
+        len(piece.coefficient.top),
+        piece.coefficient.text,
+        sorted(piece.region),
+        sorted((a.kind, a.x.text, a.y.text, e) for a, e in piece.atoms),
+    )
 
 
-def telescopers(ring: Reader, pieces: list[Piece], variables: Sequence[int], highest: int = _HIGHEST_ORDER) -> Iterator[tuple[int | None, Telescoper, Piece]]:
-    """Ways to remove the piece of highest rank, by rising order. None is for a sum that telescopes."""
+def telescopers(
+    ring: Reader, pieces: list[Piece], variables: Sequence[int], highest: int = _HIGHEST_ORDER
+) -> Iterator[tuple[int | None, Telescoper, Piece]]:
+    """Ways to remove the piece of highest rank, by rising order. None is for plain telescoping."""
     lead = max(pieces, key=rank)
     depth, stay = lead.depth, (0,) * ring.free
-    kin = [p[2:] for p in pieces if p[:2] == lead[:2] and ring.kinship(p.atoms) == ring.kinship(lead.atoms)]
+    kin = [
+        p[2:]
+        for p in pieces
+        if p[:2] == lead[:2] and ring.kinship(p.atoms) == ring.kinship(lead.atoms)
+    ]
     stirling = any(atom.kind == STIRLING for atom, _ in lead.atoms)
 
-    def attempt(v: int | None, shifts: list[Shift]) -> Iterator[tuple[int | None, Telescoper, Piece]]:
+    def attempt(
+        v: int | None, shifts: list[Shift]
+    ) -> Iterator[tuple[int | None, Telescoper, Piece]]:
         ring.tick()
         mixed = any(sum(map(bool, shift)) > (v is not None and shift[v] != 0) for shift in shifts)
         found = None if mixed else zeilberger(ring, lead[2:], depth, shifts)
@@ -189,10 +250,16 @@ def telescopers(ring: Reader, pieces: list[Piece], variables: Sequence[int], hig
 
     for v in variables:
         if is_indefinite(ring, lead, v):
-            yield v, Telescoper(((stay, ring.one * -1), (along(ring.free, v, 1), ring.one)), []), lead
+            yield (
+                v,
+                Telescoper(((stay, ring.one * -1), (along(ring.free, v, 1), ring.one)), []),
+                lead,
+            )
     if depth:
         yield from attempt(None, [stay])
-    odd = stirling or any(a.kind == POWER and min(a.y.variables, default=inf) < ring.whole for a, _ in lead.atoms)
+    odd = stirling or any(
+        a.kind == POWER and min(a.y.variables, default=inf) < ring.whole for a, _ in lead.atoms
+    )
     remaining = list(variables)
     for order in range(1, highest + 1):
         for v in list(remaining):
@@ -202,7 +269,15 @@ def telescopers(ring: Reader, pieces: list[Piece], variables: Sequence[int], hig
                 if other != v and not found:
                     # The triangular recurrence also moves the second argument.
                     sideways = product(range(order), (-1, 1) if order == 1 else range(-order, 0))
-                    moves = [tuple(a + b for a, b in zip(along(ring.free, v, i), along(ring.free, other, j), strict=True)) for i, j in sideways]
+                    moves = [
+                        tuple(
+                            a + b
+                            for a, b in zip(
+                                along(ring.free, v, i), along(ring.free, other, j), strict=True
+                            )
+                        )
+                        for i, j in sideways
+                    ]
                     found = list(attempt(v, [*shifts[:-1], *moves, shifts[-1]]))
             if found:
                 remaining.remove(v)

@@ -26,7 +26,7 @@ _FARTHEST_SHIFT = 300
 
 
 class Telescoper(NamedTuple):
-    """The operator, applied to the summand, gives the sum of G(i + 1) − G(i) over the pairs i, G."""
+    """Applied to the summand, the operator gives the sum of G(i + 1) − G(i) over pairs i, G."""
 
     operator: Operator
     certificates: list[tuple[int, Term]]
@@ -51,7 +51,9 @@ def zeilberger(ring: Algebra, term: Term, depth: int, shifts: Sequence[Shift]) -
     top, below = coefficient.top, _factored(ring, Quotient(ring.one.top, coefficient.bottom))
 
     def varying(factors: Factors) -> Factors:
-        return Counter({f: e for f, e in factors.items() if e and not f.variables.isdisjoint(indices)})
+        return Counter(
+            {f: e for f, e in factors.items() if e and not f.variables.isdisjoint(indices)}
+        )
 
     # Each shift of the term is a polynomial times a multiple of one common term.
     ratios = []
@@ -125,7 +127,9 @@ def _distance(ring: Algebra, u: Quotient, v: Quotient, index: int) -> int:
     return int(steps) if later == u else 0
 
 
-def _monomials(ring: Algebra, a: Any, b: Any, sides: list[Any], scale: Any, index: int, indices: range) -> Iterator[list[tuple[int, int]]]:
+def _monomials(
+    ring: Algebra, a: Any, b: Any, sides: list[Any], scale: Any, index: int, indices: range
+) -> Iterator[list[tuple[int, int]]]:
     """Those that x may need in a(i) x(i + 1) − b(i − 1) x(i) = the sides. For one index, all."""
 
     def degree(polynomial: Any) -> int:
@@ -135,10 +139,10 @@ def _monomials(ring: Algebra, a: Any, b: Any, sides: list[Any], scale: Any, inde
     highest = rest - height + (degree(a - b) < height or len(indices) > 1)
     if len(indices) > 1:
         highest = max(highest, 0) + 1
-    elif height > 0 and degree(a - b) == height - 1:
+    elif degree(a - b) < height:
         # The two highest coefficients cancel at one degree.
-        lead = [by_powers(ring, p, indices)[(d,)] for p, d in ((b - a, height - 1), (a, height))]
-        special = Quotient.of(*lead)
+        gap = by_powers(ring, b - a, indices).get((height - 1,), a * 0)
+        special = Quotient.of(gap, by_powers(ring, a, indices)[(height,)])
         if not special.variables and special.offset.q == 1 and special.offset < _FARTHEST_SHIFT:
             highest = max(highest, int(special.offset))
     for powers in product(range(highest + 1), repeat=len(indices)):
@@ -146,13 +150,18 @@ def _monomials(ring: Algebra, a: Any, b: Any, sides: list[Any], scale: Any, inde
             yield list(zip(indices, powers, strict=True))
 
 
-def ansatz(ring: Algebra, terms: Sequence[Term], depth: int, shifts: Sequence[Shift]) -> Telescoper | None:
+def ansatz(
+    ring: Algebra, terms: Sequence[Term], depth: int, shifts: Sequence[Shift]
+) -> Telescoper | None:
     """For Stirling numbers, whose shifts are not multiples of each other.
 
     The certificates are sought among the terms of the shifted summand, moved along an index and
     multiplied by a power of it, as in Sister Celine's method (Fasenmyer 1947).
     """
-    indices, reach = range(ring.free, ring.free + depth), max(max(shift) for shift in shifts or [(0,)]) if shifts[0] else 0
+    indices, reach = (
+        range(ring.free, ring.free + depth),
+        max(max(shift) for shift in shifts or [(0,)]) if shifts[0] else 0,
+    )
     moved = [[ring.moved_term(term, shifted(ring, shift)) for term in terms] for shift in shifts]
     if any(ring.kinship(t[1]) != ring.kinship(terms[0][1]) for ts in moved for t in ts if t[0]):
         return None
@@ -178,14 +187,20 @@ def ansatz(ring: Algebra, terms: Sequence[Term], depth: int, shifts: Sequence[Sh
         {
             (atoms, powers): entry
             for c, atoms in vector
-            for powers, entry in by_powers(ring, c.top * (bottoms[atoms] / c.bottom), indices).items()
+            for powers, entry in by_powers(
+                ring, c.top * (bottoms[atoms] / c.bottom), indices
+            ).items()
         }
         for vector in vectors
     ]
     if (solution := dependence(ring, columns)) is None:
         return None
-    values = [Quotient(solution.get(s, ring.one.top * 0), ring.one.top) for s in range(len(columns))]
-    parts = gathered((c * x, (i, atoms)) for (i, (c, atoms)), x in zip(candidates, values, strict=False) if x)
+    values = [
+        Quotient(solution.get(s, ring.one.top * 0), ring.one.top) for s in range(len(columns))
+    ]
+    parts = gathered(
+        (c * x, (i, atoms)) for (i, (c, atoms)), x in zip(candidates, values, strict=False) if x
+    )
     certificates = [(i, (c, atoms)) for c, (i, atoms) in parts]
     return _normalized(ring, shifts, values[len(candidates) :], certificates)
 
@@ -195,7 +210,12 @@ def _aligned(ring: Algebra, sums: list[list[Term]]) -> list[list[Term]]:
     return [gathered(term for _ in terms for term in next(parts)) for terms in sums]
 
 
-def _normalized(ring: Algebra, shifts: Sequence[Shift], multipliers: list[Quotient], certificates: list[tuple[int, Term]]) -> Telescoper:
+def _normalized(
+    ring: Algebra,
+    shifts: Sequence[Shift],
+    multipliers: list[Quotient],
+    certificates: list[tuple[int, Term]],
+) -> Telescoper:
     """With coprime polynomials for coefficients, whose own coefficients are whole."""
     scale = normalizer(ring, multipliers)
     operator = tuple((shift, c * scale) for shift, c in zip(shifts, multipliers, strict=True) if c)
@@ -203,7 +223,9 @@ def _normalized(ring: Algebra, shifts: Sequence[Shift], multipliers: list[Quotie
 
 
 def normalizer(ring: Algebra, multipliers: list[Quotient]) -> Quotient:
-    scale = Quotient.of(reduce(_lcm, (c.bottom for c in multipliers)), content(c.top for c in multipliers if c))
+    scale = Quotient.of(
+        reduce(_lcm, (c.bottom for c in multipliers)), content(c.top for c in multipliers if c)
+    )
     tops = [(c * scale).top for c in multipliers]
     numbers = [c for top in tops for c in top.coeffs()]
     whole = fmpq(lcm(*(int(c.q) for c in numbers)), gcd(*(int(c.p) for c in numbers)))

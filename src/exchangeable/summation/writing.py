@@ -11,7 +11,18 @@ from sympy import Expr
 from exchangeable.kernel.identities import Goal
 from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.regions import Form, Region, bounds, meet, minus
-from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, PRODUCT, Atom, Piece, Term, gathered
+from exchangeable.kernel.terms import (
+    GAMMA,
+    HARMONIC,
+    NO_ATOMS,
+    POWER,
+    PRODUCT,
+    Atom,
+    Piece,
+    Term,
+    gathered,
+    times,
+)
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.stirling import stirling, stirling1, stirling2
 
@@ -20,7 +31,9 @@ class Writer:
     def __init__(self, goal: Goal, formula: Expr) -> None:
         """The indices take the names of the formula's own, from the outermost in."""
         self.ring = ring = goal.ring
-        sums = [x for x in sympy.preorder_traversal(formula) if isinstance(x, sympy.Sum | sympy.Product)]
+        sums = [
+            x for x in sympy.preorder_traversal(formula) if isinstance(x, sympy.Sum | sympy.Product)
+        ]
         taken = {x.name for x in formula.free_symbols}
         names = [i.name for x in sums for i in reversed(x.variables)]
         names += ["j", "i", *(f"i{number}" for number in range(ring.whole + len(taken) + 1))]
@@ -31,7 +44,10 @@ class Writer:
     def polynomial(self, polynomial: Any) -> Expr:
         return sympy.Add(
             *(
-                sympy.Mul(to_sympy(c), *(x ** int(e) for x, e in zip(self.symbols, powers, strict=False) if e))
+                sympy.Mul(
+                    to_sympy(c),
+                    *(x ** int(e) for x, e in zip(self.symbols, powers, strict=False) if e),
+                )
                 for powers, c in polynomial.terms()
             )
         )
@@ -52,7 +68,7 @@ class Writer:
         return self.polynomial(self.ring.linear(form).top)
 
     def conditions(self, region: Region, known: Region = frozenset()) -> list[Any]:
-        """The inequalities that the others and the known ones do not imply, each for its last variable."""
+        """The inequalities that neither the others nor the known ones imply."""
         kept = set(region)
         for form in sorted(region, key=lambda form: (-sum(map(abs, form[:-1])), form)):
             if bounds(meet(kept - {form}, known), form)[0] >= 0:
@@ -68,7 +84,7 @@ class Writer:
         return list(dict.fromkeys(found))
 
     def terms(self, terms: Iterable[Term]) -> Expr:
-        parts = gathered(part for term in terms for part in self._parts(term))
+        parts = gathered(part for term in self._shortest(list(terms)) for part in self._parts(term))
         return sympy.Add(*(self.quotient(coefficient) * factor for coefficient, factor in parts))
 
     def pieces(self, pieces: Sequence[Piece], known: Region) -> Expr:
@@ -82,7 +98,11 @@ class Writer:
     def _summed(self, formula: Expr, depth: int, region: Region, known: Region) -> Expr:
         if not depth:
             conditions = self.conditions(region, known)
-            return sympy.Piecewise((formula, sympy.And(*conditions)), (0, True), evaluate=False) if conditions else formula
+            return (
+                sympy.Piecewise((formula, sympy.And(*conditions)), (0, True), evaluate=False)
+                if conditions
+                else formula
+            )
         v = self.ring.free + depth - 1
         index, ends = self.symbols[v], {">=": [], "<=": []}  # type: ignore[var-annotated]
         for condition in self.conditions(region, known):
@@ -90,15 +110,35 @@ class Writer:
                 end = condition.rhs * index / condition.lhs
                 for side in ends if condition.rel_op == "==" else [condition.rel_op]:
                     ends[side].append(end)
-        low, high = sympy.Max(*map(sympy.ceiling, ends[">="])), sympy.Min(*map(sympy.floor, ends["<="]))
+        low, high = (
+            sympy.Max(*map(sympy.ceiling, ends[">="])),
+            sympy.Min(*map(sympy.floor, ends["<="])),
+        )
         # The other indices range over the shadow of the region.
         shadow = [
             tuple(x * -b[v] + y * a[v] for x, y in zip(a, b, strict=True))
-            for a in region if a[v] > 0 and depth > 1
-            for b in region if b[v] < 0
+            for a in region
+            if a[v] > 0 and depth > 1
+            for b in region
+            if b[v] < 0
         ]
         rest = meet((form for form in region if not form[v]), shadow)
         return self._summed(sympy.Sum(formula, (index, low, high)), depth - 1, rest, known)
+
+    def _shortest(self, terms: list[Term]) -> list[Term]:
+        """The terms with harmonic numbers moved up for as long as that absorbs fractions."""
+        atoms = {atom for _, atoms in terms for atom, _ in atoms if atom.kind == HARMONIC}
+        for atom in sorted(atoms, key=lambda atom: (atom.x.text, atom.rule)):
+            later = self.ring.term(atom._replace(x=atom.x + 1))
+            steps, moved = [later, (atom.x ** -atom.rule[0] * -1, NO_ATOMS)], []
+            for coefficient, monomial in terms:
+                parts = [(coefficient, frozenset(pair for pair in monomial if pair[0] != atom))]
+                for _ in range(dict(monomial).get(atom, 0)):
+                    parts = [times(part, step) for part in parts for step in steps]
+                moved += parts
+            if _poles(moved := gathered(moved)) < _poles(terms):
+                return self._shortest(moved)
+        return terms
 
     def _parts(self, term: Term) -> list[tuple[Quotient, Expr]]:
         coefficient, atoms = self._absorbed(term)
@@ -109,13 +149,22 @@ class Writer:
                 sums *= self._harmonic(atom) ** e
             elif atom.kind != GAMMA:
                 product *= self._atom(atom, e)
-        parts = (part.as_coeff_Mul() for part in sympy.Add.make_args(sympy.expand(sums, deep=False, power_exp=False, func=False)))
-        return [(coefficient * self.ring.number(from_sympy(c)), part * product) for c, part in parts]
+        parts = (
+            part.as_coeff_Mul()
+            for part in sympy.Add.make_args(
+                sympy.expand(sums, deep=False, power_exp=False, func=False)
+            )
+        )
+        return [
+            (coefficient * self.ring.number(from_sympy(c)), part * product) for c, part in parts
+        ]
 
     def _absorbed(self, term: Term) -> tuple[Quotient, dict[Atom, int]]:
         """The term with x Γ(x) made Γ(x + 1), and the like."""
         coefficient, atoms = term[0], Counter[Atom]()
-        for atom, e in sorted(term[1], key=lambda pair: (pair[0].kind, pair[0].x.text, pair[0].y.text)):
+        for atom, e in sorted(
+            term[1], key=lambda pair: (pair[0].kind, pair[0].x.text, pair[0].y.text)
+        ):
             for _ in range(abs(e)):
                 x, sign = atom.x, 1 if e > 0 else -1
                 for step in (1, -1) if atom.kind == GAMMA else ():
@@ -129,7 +178,7 @@ class Writer:
         return coefficient, {atom: e for atom, e in atoms.items() if e}
 
     def _gammas(self, gammas: dict[Quotient, int]) -> Expr:
-        """As factorials, and as rising and falling ones, which are right at all parameter values."""
+        """As factorials, rising and falling too, which are right at all parameter values."""
         ring, found = self.ring, sympy.S.One
         fixed = Counter({x: e for x, e in gammas.items() if min(x.variables) >= ring.whole})
         for x, e in gammas.items():
@@ -147,6 +196,8 @@ class Writer:
                 count = self.argument(x - start)
                 if max((ring.form(x - start) or ())[:-1]) <= 0:
                     found /= sympy.ff(self.argument(start - 1), -count) ** e
+                elif max(start.top.coeffs()) < 0:
+                    found *= ((-1) ** count * sympy.ff(-self.argument(start), count)) ** e
                 else:
                     found *= sympy.rf(self.argument(start), count) ** e
         return found * sympy.Mul(*(sympy.gamma(self.argument(x)) ** e for x, e in fixed.items()))
@@ -168,3 +219,7 @@ class Writer:
             return sympy.Product(factor, (self.spare, 1, x - 1)) ** e
         kind = {(1, 0): stirling1, (0, 1): stirling2}.get(tuple(rule))
         return (kind(x, y) if kind else stirling(x, y, -rule[1])) ** e
+
+
+def _poles(terms: list[Term]) -> int:
+    return sum(c.bottom.total_degree() for c, _ in terms)

@@ -62,15 +62,14 @@ def _compare(a: Any, b: Any, place: str) -> str | None:
     (left, right), _ = formulas(**dict(zip(names, (a, b), strict=True)))
     if left == right:
         return None
-    verdict = decide(left, right, names)
+    verdict = decide(left, right)
     sides = f"\n  a{place} = {clipped(left)}\n  b{place} = {clipped(right)}"
     if isinstance(found := verdict.counterexample, Difference):
         where = ", ".join(f"{unknown} = {value}" for unknown, value in found.point.items())
-        values = "at {}, {} is {} but {} is {}".format(
-            where, names[0], clipped(found.values[0]), names[1], clipped(found.values[1])
-        )
+        first, second = map(clipped, found.values)
+        values = f"at {where}, a{place} is {first} but b{place} is {second}"
         raise AssertionError(f"not identical: {values if where else 'the numbers differ'}{sides}")
-    # The kernel knows no trigonometry and no roots. Without an n, SymPy's rewriting may settle those.
+    # The kernel knows no trigonometry and no roots. Without an n, SymPy may settle those.
     if verdict or (
         not whole_symbols(sympy.Tuple(left, right))
         and equal(to_value(left, names[0]), to_value(right, names[1]))

@@ -35,7 +35,7 @@ def prove_identity(a: Any, b: Any) -> Verdict:
     laws = [isinstance(side, Distribution) for side in (a, b)]
     if any(laws) and not all(laws):
         raise TypeError(
-            f"a and b must both be Distributions or both be formulas, got {brief(a)} and {brief(b)}: "
+            f"a and b must be two Distributions or two formulas, got {brief(a)} and {brief(b)}: "
             "compare a formula with the law's .pmf(k) or .mean()"
         )
     if all(laws):
@@ -48,11 +48,18 @@ def prove_identity(a: Any, b: Any) -> Verdict:
     return verdict
 
 
-def decide(left: Expr, right: Expr, names: Sequence[str] = ("a", "b"), outcome: Expr | None = None) -> Verdict:
+def decide(
+    left: Expr,
+    right: Expr,
+    names: Sequence[str] = ("the left side", "the right side"),
+    outcome: Expr | None = None,
+) -> Verdict:
     """A proof, or else a point where the sides differ. `outcome` is a symbol that is no size."""
     both = sympy.Tuple(left, right)
     integers = sorted((x for x in both.free_symbols if x.is_integer and x != outcome), key=str)
-    sizes = [x for x in integers if x.name == "n"] + [x for x in whole_symbols(both) if x in integers]
+    sizes = [x for x in integers if x.name == "n"] + [
+        x for x in whole_symbols(both) if x in integers
+    ]
     size = next(iter([*sizes, *integers]), None)
     with exactly():
         try:
@@ -64,9 +71,15 @@ def decide(left: Expr, right: Expr, names: Sequence[str] = ("a", "b"), outcome: 
             if found := found or trials.anywhere(size):
                 return _failure(left, right, found, size, names)
             if both.has(Enclosed):
-                return Verdict(_EQUAL, None, "enclosures that overlap may still differ, so use exact values")
-            return Verdict(_EQUAL, None, f"{reason(error)}, and no point was found where the sides differ")
-    detail = f"for every {_listed(list(dict.fromkeys(map(str, sizes))))}" if sizes else "identically"
+                return Verdict(
+                    _EQUAL, None, "enclosures that overlap may still differ, so use exact values"
+                )
+            return Verdict(
+                _EQUAL, None, f"{reason(error)}, and no point was found where the sides differ"
+            )
+    detail = (
+        f"for every {_listed(list(dict.fromkeys(map(str, sizes))))}" if sizes else "identically"
+    )
     return Verdict(_EQUAL, True, detail, None, tuple(~hole for hole in holes), certificate)
 
 
@@ -74,15 +87,20 @@ def _require_defined(left: Expr, right: Expr, holes: list[Any]) -> None:
     """Formulas that are hardly ever defined would be equal for no good reason."""
     for hole in holes:
         relations = sympy.And.make_args(hole)
-        if len(hole.free_symbols) < 2 and not any(getattr(x, "rel_op", "") in ("==", "<=") for x in relations):
-            raise OutOfReach(f"a side that is undefined {'everywhere' if hole is sympy.true else f'for all {text(hole)}'}")
+        if len(hole.free_symbols) < 2 and not any(
+            getattr(x, "rel_op", "") in ("==", "<=") for x in relations
+        ):
+            where = "everywhere" if hole is sympy.true else f"for all {text(hole)}"
+            raise OutOfReach(f"a side that is undefined {where}")
     if holes or any(fraction(side)[1] != 1 for side in (left, right)):
         trials = Trials(left, right, deadline(0.5))
         if not next(trials.values({}, 100), None):
             raise OutOfReach("a side that was defined at no trial point")
 
 
-def _failure(left: Expr, right: Expr, found: Witness, size: Expr | None, names: Sequence[str]) -> Verdict:
+def _failure(
+    left: Expr, right: Expr, found: Witness, size: Expr | None, names: Sequence[str]
+) -> Verdict:
     doubt = ""
     if size is not None and size.is_nonnegative:
         found, proved = _smallest(left, right, found, size)
@@ -105,7 +123,9 @@ def _smallest(left: Expr, right: Expr, found: Witness, size: Expr) -> tuple[Witn
             trials = Trials(left, right, deadline(0.5))
             smaller = trials.at(error.point) if isinstance(error, Candidate) else None
             if smaller is None or smaller.point[size] >= n:
-                return _each_below(left, right, trials.among(size, range(least, n), 6) or found, size)
+                return _each_below(
+                    left, right, trials.among(size, range(least, n), 6) or found, size
+                )
             found = smaller
     return found, True
 
@@ -140,7 +160,9 @@ def _compare_laws(a: Distribution[Any], b: Distribution[Any]) -> Verdict:
             return doubts[0]
         detail = max((verdict.detail for verdict in verdicts), key=lambda x: ("every" in x, len(x)))
         assumptions = tuple(dict.fromkeys(x for verdict in verdicts for x in verdict.assumptions))
-        certificate = IdentityCertificate(tuple(x for verdict in verdicts for x in verdict.certificate.parts))
+        certificate = IdentityCertificate(
+            tuple(x for verdict in verdicts for x in verdict.certificate.parts)
+        )
         return Verdict(_EQUAL, True, detail, None, assumptions, certificate)
     x = sympy.Dummy("x", integer=True)
     sides, _ = formulas(a=_pmf(a, x), b=_pmf(b, x))
