@@ -29,7 +29,6 @@ Tabulate = Callable[[Sequence[Value], int], Rounded]
 # The steps taken, i, are those that moved, j, and those that stayed.
 _STEPS, _MOVES, _STAYS = (CountSymbol(name, nonnegative=True, integer=True) for name in "ijs")
 _I, _J, _S = map(from_sympy, (_STEPS, _MOVES, _STAYS))
-_BLOCK = 16
 _NEGLIGIBLE = -64
 
 
@@ -126,8 +125,8 @@ def in_balls(move: Rate, guards: Sequence[Rate], m: int, length: int) -> list[Va
     """P(m, 0), ..., P(m, length − 1), at the working precision."""
     recursion = _Recursion(move, guards, m, length, _balls)
     law = np.array([enclose(ONE)])
-    for steps in _blocks(m):
-        law = np.append(law, [enclose(ZERO)] * _BLOCK)[: min(steps.stop + 1, recursion.length)]
+    for steps in _blocks(m, 16):
+        law = np.append(law, [enclose(ZERO)] * 16)[: min(steps.stop + 1, recursion.length)]
         recursion.advance(law, steps, 0, None)
     return [*law * recursion.scales.array.prod(), *[ZERO] * (length - len(law))]
 
@@ -135,13 +134,20 @@ def in_balls(move: Rate, guards: Sequence[Rate], m: int, length: int) -> list[Va
 def in_doubles(move: Rate, guards: Sequence[Rate], m: int, length: int, banded: bool) -> Doubles:
     """The whole law, or only the band that holds its mass.
 
-    Each entry has an exponent of its own, renewed after every block of steps. The chain keeps
-    probability, so what is dropped from the band is all that can ever be missing.
+    The chain keeps probability, so what is dropped from the band is all that can ever be missing.
     """
     recursion = _Recursion(move, guards, m, length, tabulate)
+    try:
+        return _renewing(recursion, m, banded, 40 if banded else 16)
+    except FloatingPointError:  # Extreme rates leave the range of doubles within a long block.
+        return _renewing(recursion, m, banded, 3)
+
+
+def _renewing(recursion: _Recursion, m: int, banded: bool, block: int) -> Doubles:
+    """Each entry has an exponent of its own, renewed after every block of steps."""
     law, exponents = np.frexp(np.ones(1))
     low, roundings, dropped = 0, 0.0, 0
-    for steps in _blocks(m):
+    for steps in _blocks(m, block):
         count = steps.stop - steps.start
         more = min(count, recursion.length - low - len(law))
         law = np.concatenate((law, np.zeros(more)))
@@ -165,8 +171,8 @@ def _require_band(steps_left: int, width: int) -> None:
     )
 
 
-def _blocks(m: int) -> Iterator[slice]:
-    return (slice(start, min(start + _BLOCK, m)) for start in range(0, m, _BLOCK))
+def _blocks(m: int, block: int) -> Iterator[slice]:
+    return (slice(start, min(start + block, m)) for start in range(0, m, block))
 
 
 def _balls(coefficients: Sequence[Value], count: int) -> Rounded:

@@ -56,17 +56,25 @@ def tabulate(coefficients: Sequence[Value], count: int) -> Rounded:
         if not ball.is_zero() and not (ball.rel_accuracy_bits() > 56 and 1e-300 < abs(c) < 1e300):
             raise FloatingPointError
     points = np.arange(count if len(floats) > 1 else 1, dtype=float)
-    values = bounds = np.zeros(1)
-    for c in reversed(floats):
-        values, bounds = values * points + c, bounds * points + abs(c)
-    if all(isinstance(c, fmpq) and c.q == 1 for c in coefficients) and bounds[-1] < _WHOLE:
+    values, sizes = _horner(floats, points), [abs(c) for c in floats]
+    whole = all(isinstance(c, fmpq) and c.q == 1 for c in coefficients)
+    if whole and _horner(sizes, points[-1:])[0] < _WHOLE:
         return Rounded(values)
     # Horner's rule errs by 2·degree roundings of `bounds` (Higham 2002, (5.3)), and each
-    # coefficient has two. The last one covers the terms of second order.
+    # coefficient has two. One more covers the terms of second order.
+    bounds = _horner(sizes, points)
     worst = (bounds[bounds > 0] / abs(values[bounds > 0])).max(initial=1)
     if worst > 1e6:
         raise FloatingPointError
     return Rounded(values, (2 * len(floats) + 1) * float(worst))
+
+
+def _horner(coefficients: Sequence[float], points: NDArray[Any]) -> NDArray[Any]:
+    values = np.full(len(points), coefficients[-1])
+    for c in coefficients[-2::-1]:
+        values *= points
+        values += c
+    return values
 
 
 @dataclass(frozen=True)
