@@ -3,7 +3,8 @@
 The set partitions of n with k blocks weigh S(n, k) together, a generalized Stirling number.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from exchangeable.closed_forms.integer_laws import (
     definite,
@@ -11,14 +12,17 @@ from exchangeable.closed_forms.integer_laws import (
     largest_block_law,
     raw_moment,
     require_outcomes,
+    symbolic_sum,
+    zero_below,
 )
-from exchangeable.closed_forms.stirling_triangle import StirlingRow, require_triangle, triangle
-from exchangeable.closed_forms.two_parameter import labelled_blocks, stirling_formula
-from exchangeable.distribution.lazy_law import LazyLaw, Orders, Pairs, provided, remembered
+from exchangeable.closed_forms.stirling_row import StirlingRow
+from exchangeable.closed_forms.stirling_triangle import require_triangle, triangle
+from exchangeable.closed_forms.two_parameter import labelled_blocks
+from exchangeable.distribution.lazy_law import LazyLaw, Pairs, provided, remembered
 from exchangeable.histories.sums import refuse_negative
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.series import Series
-from exchangeable.numbers.special import Count, factorial, rising, whole
+from exchangeable.numbers.special import Count, factorial, falling, rising, whole
 from exchangeable.numbers.values import ONE, ZERO, Value, total
 from exchangeable.partitions.seen import Seen
 
@@ -69,22 +73,38 @@ class GibbsLaws:
         def mass(j: int) -> Value:
             return numbers.entry(j) * self._checked(size, [k + j])[0] / evidence()
 
-        def formula(j: Value) -> Value:
-            found = self._weight(size, k + j) * stirling_formula(numbers, j) / evidence()
-            return provided(to_sympy(j) <= to_sympy(m), found)
+        def term(j: Value) -> Value:
+            number = numbers.lah(j) if self._sigma == -1 else numbers.formula(j)
+            return self._weight(size, k + j) * number / evidence()
+
+        def summed(r: int) -> Value:
+            return symbolic_sum(lambda j: falling(j, r) * term(j), m, "j")
 
         return from_leading_terms(
-            "new species", m, leading, mass=mass, formula=formula, shift=first
+            "new species",
+            m,
+            leading,
+            None if isinstance(m, int) else summed,
+            mass=mass,
+            formula=lambda j: zero_below(j, m, term(j)),
+            shift=first,
         )
 
-    def joint_moment(self, orders: Orders, n: Count) -> Value:
+    def joint_moment(self, orders: Mapping[Any, int], n: Count) -> Value:
         """E ∏ (a_r)_order, in falling factorials (Favaro, Lijoi and Prünster 2013, Theorem 1)."""
-        size = definite(n)
-        rest = size - sum(r * order for r, order in orders.items())
-        if rest < 0:
+        blocks, taken = sum(orders.values()), whole(total(r * a for r, a in orders.items()))
+        rest = whole(n - taken)
+        if not isinstance(rest, int):
+            numbers = StirlingRow(ZERO, self._sigma, 1, rest)
+            others = symbolic_sum(
+                lambda k: self._weight(n, blocks + k) * numbers.central(rest, k), rest, "j"
+            )
+        elif rest < 0:
             return ZERO
-        others = self._completed(size, sum(orders.values()), self._row(rest))
-        return labelled_blocks(orders, size, self._block_weight) * others
+        else:
+            others = self._completed(definite(n), blocks, self._row(rest))
+        found = labelled_blocks(orders, n, self._block_weight) * others
+        return provided(to_sympy(taken) <= to_sympy(n), found)
 
     def _block_weight(self, size: Count) -> Value:
         return rising(1 - self._sigma, size - 1)
@@ -93,26 +113,28 @@ class GibbsLaws:
     # recursion is (1 − z)B′ = 1 − σB. Leaving out the sizes from r on takes W(r) z^(r − 1)/(r − 1)!
     # from its right side, and putting back those above r restores the like term for r + 1.
 
-    def species_seen(self, r: int, n: Count) -> LazyLaw[int]:
-        """Choose x blocks of size r, and part the rest into blocks of any other size."""
-        size = definite(n)
-
-        def pairs() -> Pairs[int]:
-            require_outcomes(size // r)
-            removed = [(r - 1, self._block_weight(r)), (r, -self._block_weight(r + 1))]
-            found = []
-            for rest, row in triangle(
-                ZERO, self._sigma, 1, range(size % r, size + 1, r), size + 1, removed
-            ):
-                x = (size - rest) // r
-                ways = labelled_blocks({r: x}, size, self._block_weight) / factorial(x)
-                found.append((x, ways * self._completed(size, x, row[: rest + 1])))
-            return found[::-1]
-
+    def species_seen(self, r: Count, n: Count) -> LazyLaw[int]:
         def moment(order: int) -> Value:
-            return raw_moment(lambda j: self.joint_moment({r: j}, size), order)
+            return raw_moment(lambda j: self.joint_moment({r: j}, n), order)
 
-        return LazyLaw("", pairs, bounds=(0, size // r), moment=moment)
+        greatest = n // r if isinstance(n, int) and isinstance(r, int) else n
+        return LazyLaw(
+            "",
+            lambda: self._seen_pairs(definite(r), definite(n)),
+            bounds=(0, greatest),
+            moment=moment,
+        )
+
+    def _seen_pairs(self, r: int, n: int) -> Pairs[int]:
+        """Choose x blocks of size r, and part the rest into blocks of any other size."""
+        require_outcomes(n // r)
+        removed = [(r - 1, self._block_weight(r)), (r, -self._block_weight(r + 1))]
+        found = []
+        for rest, row in triangle(ZERO, self._sigma, 1, range(n % r, n + 1, r), n + 1, removed):
+            x = (n - rest) // r
+            ways = labelled_blocks({r: x}, n, self._block_weight) / factorial(x)
+            found.append((x, ways * self._completed(n, x, row[: rest + 1])))
+        return found[::-1]
 
     def largest_block(self, n: Count) -> LazyLaw[int]:
         size, sigma = definite(n), self._sigma

@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import flint
+import sympy
 from flint import arb, fmpq
 
 from exchangeable.distribution.lazy_law import (
@@ -21,10 +22,11 @@ from exchangeable.distribution.lazy_law import (
     remembered,
 )
 from exchangeable.numbers.budget import NUMERIC_ROUTE, affordable, require
-from exchangeable.numbers.expressions import substitute, to_sympy
+from exchangeable.numbers.expressions import from_sympy, substitute, to_sympy
 from exchangeable.numbers.precision import current_precision, enclosing
 from exchangeable.numbers.series import multiply
 from exchangeable.numbers.special import Count, binomial, factorial, falling
+from exchangeable.numbers.textbook import textbook
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, total
 
 if TYPE_CHECKING:
@@ -34,8 +36,8 @@ if TYPE_CHECKING:
 def definite(n: Count) -> int:
     if not isinstance(n, int):
         raise ValueError(
-            "this needs a size that is a number: a symbol serves only for .mean(), .variance() "
-            "and .moment(r), where the family has a closed form for them"
+            "this needs a size that is a number: a symbol serves only for moments and single "
+            "probabilities, where the family has a formula for them"
         )
     return n
 
@@ -64,6 +66,17 @@ def zero_below(least: Count, n: Count, value: Value) -> Value:
     return provided(size >= least, value)
 
 
+def symbolic_sum(term: Callable[[Value], Value], last: Count, index: str) -> Value:
+    """term(0) + ... + term(last), unevaluated."""
+    i = _index(index)
+    return from_sympy(sympy.Sum(textbook(term(from_sympy(i))), (i, 0, to_sympy(last))))
+
+
+@cache
+def _index(name: str) -> sympy.Dummy:
+    return sympy.Dummy(name, integer=True, nonnegative=True)
+
+
 def require_outcomes(count: int) -> None:
     require("Listing this law", "Ask for .pmf(x), .cdf(x) or .mean()", memory=1000 * count)
 
@@ -78,27 +91,6 @@ def raw_moment(factorial_moment: Callable[[int], Value], r: int, shift: int = 0)
             terms.append(differences[0] / factorial(j) * (factorial_moment(j) if j else ONE))
         differences = [b - a for a, b in pairwise(differences)]
     return total(terms)
-
-
-def from_masses(
-    greatest: Count, mass: Callable[[int], Value], moment: Callable[[int], Value]
-) -> LazyLaw[int]:
-    """A law on 1, ..., greatest with a formula for each probability."""
-
-    def first(count: int) -> Pairs[int]:
-        require_outcomes(count)
-        bits = 0 if enclosing() else definite(greatest) * definite(greatest).bit_length()
-        require("Listing this law", NUMERIC_ROUTE, steps=count * (100 + bits // 4))
-        return [(x, mass(x)) for x in range(1, count + 1)]
-
-    return LazyLaw(
-        "",
-        lambda: first(definite(greatest)),
-        bounds=(1, greatest),
-        mass=mass,
-        moment=moment,
-        at_most=lambda x: total(p for _, p in first(x)),
-    )
 
 
 def without(law: LazyLaw[int], impossible: int) -> LazyLaw[int]:

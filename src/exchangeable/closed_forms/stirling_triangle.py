@@ -8,33 +8,21 @@ seen weigh `old` together, and each new one starts at step − σ:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, repeat, zip_longest
-from math import inf
-from operator import mul
+from collections.abc import Collection, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import flint
 from flint import arb_poly, fmpq, fmpq_poly
 
-from exchangeable.closed_forms.integer_laws import definite
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
-from exchangeable.numbers.precision import enclosing, exactly
-from exchangeable.numbers.refinement import certain_balls
-from exchangeable.numbers.series import SYMBOLIC_STEPS, Series, multiply, rising_coefficients
+from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.series import SYMBOLIC_STEPS, Series
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import (
-    Count,
     binomial,
-    gamma_ratio,
-    power,
-    rising,
-    rising_ratio,
-    whole,
 )
-from exchangeable.numbers.values import ONE, ZERO, Value, bit_size, enclose, total, working
+from exchangeable.numbers.values import ONE, ZERO, Value, bit_size, working
 
 
 def triangle(
@@ -123,145 +111,6 @@ class _Polynomial:
 
     def truncate(self, length: int) -> _Polynomial:
         return _Polynomial(self._terms[:length])
-
-
-@dataclass(frozen=True)
-class StirlingRow:
-    """S(m, 0), S(m, 1), ..., each by the cheapest formula."""
-
-    old: Value
-    sigma: Value
-    step: int
-    m: Count
-    divisor: Value | None = None
-    """For a whole σ < 0, divide by rising(divisor, m), with which nearly every factor cancels."""
-
-    def weigh(self, start: Value) -> Value:
-        """The product of m growing weights."""
-        if self.divisor is None:
-            return rising(start, self.m, self.step)
-        return rising_ratio(start, self.m, self.divisor, self.m, self.step)
-
-    def entry(self, j: int) -> Value:
-        if j == 0:
-            return self.weigh(self.old)
-        if j == self.m and self.divisor is None:
-            return ONE
-        if self._lah:
-            return binomial(self.m, j) * rising(self.old + j, self.m - j)
-        if not self._by_differences(j + 1):
-            return self.leading(j + 1)[j]
-
-        def difference() -> Series:
-            terms = zip(
-                self._signed_weights(j + 1), _reciprocal_factorials(j + 1)[::-1], strict=True
-            )
-            return [total(a * b for a, b in terms) / power(self.sigma, j)]
-
-        return self._cancelling(difference, j + 1)[0]
-
-    def leading(self, length: int) -> Series:
-        if self._lah and isinstance(self.m, int):
-            m, old = self.m, working(self.old)
-            self._require(length, 2)
-            ratios = ((m - j) / (old + j) / (j + 1) for j in range(length - 1))
-            return list(accumulate(ratios, mul, initial=self.weigh(self.old)))
-        if self._by_differences(length):
-            return self._cancelling(lambda: self._differences(length), length)
-        if self.sigma == ZERO:
-            return rising_coefficients(self.old, definite(self.m), length)
-        [(_, row)] = triangle(self.old, self.sigma, self.step, [definite(self.m)], length)
-        return row if self.divisor is None else [x / rising(self.divisor, self.m) for x in row]
-
-    @property
-    def _lah(self) -> bool:
-        """At σ = −1 they are Lah's numbers (1955), which are single products."""
-        return self.sigma == -1 and self.step == 1 and self.divisor is None
-
-    def _cancelling(self, differences: Callable[[], Series], length: int) -> Series:
-        """Under a working precision, it is raised by what the differences cancel."""
-        if not enclosing() or not isinstance(self.m, int):
-            return differences()
-        digits = flint.ctx.prec * 3 // 10
-        return [*certain_balls(differences, digits, guard=self._lost_bits(length), exact=False)]
-
-    def _differences(self, length: int) -> Series:
-        """The jth difference of the polynomial (old − xσ)_m at 0 is (−σ)ʲ j! S(m, j)."""
-        found = multiply(self._signed_weights(length), _reciprocal_factorials(length), length)
-        scales = accumulate(repeat(1 / self.sigma), mul, initial=working(ONE))
-        return [number * scale for number, scale in zip(found, scales, strict=False)]
-
-    def _signed_weights(self, length: int) -> Series:
-        self._require(length, self._difference_steps(length))
-        weights: Series = []
-        for i in range(length):
-            start = self.old - i * self.sigma
-            # With σ = p/q, a product shares all but p of its factors with the one q places back.
-            if i >= self._period and weights[i - self._period] != ZERO:
-                shift = whole(self._period * self.sigma)
-                with exactly():
-                    change = gamma_ratio(start, shift) / gamma_ratio(start + self.m, shift)
-                weights.append(weights[i - self._period] * change)
-            else:
-                weights.append(self.weigh(start))
-        signed = zip(weights, _reciprocal_factorials(length), strict=True)
-        return [(-1) ** i * weight * reciprocal for i, (weight, reciprocal) in enumerate(signed)]
-
-    @cached_property
-    def _period(self) -> float:
-        rational = isinstance(self.sigma, fmpq) and isinstance(self.old, fmpq)
-        short = rational and isinstance(self.m, int) and 4 * abs(self.sigma.p) < min(self.m, 4000)
-        return int(self.sigma.q) if short and self.step and self.divisor is None else inf
-
-    def _by_differences(self, length: int) -> bool:
-        if self.sigma == ZERO or not isinstance(self.m, int):
-            return self.sigma != ZERO
-        if not isinstance(self.sigma, fmpq):
-            return False  # Differences would magnify the width of an enclosed σ.
-        if not enclosing():
-            return True
-        if not isinstance(self.old, fmpq) or self.old == ZERO:
-            return False
-        return length * self._difference_steps(length) < triangle_steps(self.sigma, self.m, length)
-
-    def steps(self, length: int) -> float:
-        """About the work of `leading`, under a working precision."""
-        m = definite(self.m)
-        if self.sigma == ZERO or self._lah:
-            return length * (2 if self._lah else 40)
-        if self._by_differences(length):
-            return length * self._difference_steps(length)
-        return triangle_steps(self.sigma, m, length)
-
-    def _lost_bits(self, length: int) -> int:
-        """Where neighbours differ by a factor exp(δ), each order loses log₂ coth(δ/2) bits."""
-        m, sigma = max(definite(self.m), 1), abs(enclose(self.sigma))
-        growth = m / (enclose(self.old) + length * sigma / 2)
-        delta = sigma * (growth.log1p() if self.step else growth)
-        return 40 + int(length * (0.1 + 2 * length / m + float((delta / 2).coth().log_base(2))))
-
-    def _bits(self, length: int) -> int:
-        if enclosing() and isinstance(self.m, int):
-            return max(flint.ctx.prec, self._lost_bits(length))
-        if not isinstance(self.m, int):
-            return 1000 * length**2
-        factors = self.m if self.divisor is None else 2 * int(self.divisor - self.old)  # type: ignore[arg-type]
-        return factors * (self.m.bit_length() + bit_size(self.sigma))
-
-    def _difference_steps(self, length: int) -> float:
-        bits, fresh = self._bits(length), min(1, self._period / length)
-        if not enclosing():
-            return 20 + bits * (1 + 3 * fresh) // 32
-        return 20 + bits // 20 + fresh * bits * (1 + bits // 1000) // 10
-
-    def _require(self, length: int, each: float) -> None:
-        cheaper = "Ask about fewer species, or for .mean()" if enclosing() else NUMERIC_ROUTE
-        bits = flint.ctx.prec if enclosing() else self._bits(length)
-        require("This law", cheaper, steps=length * each, memory=length * bits)
-
-
-def _reciprocal_factorials(length: int) -> Series:
-    return list(accumulate((fmpq(1, i) for i in range(1, length)), mul, initial=working(ONE)))
 
 
 def triangle_steps(sigma: Value, m: int, length: int) -> float:

@@ -23,7 +23,7 @@ from exchangeable.closed_forms.integer_laws import (
 )
 from exchangeable.closed_forms.rational_rule import COUNTS, N_J, K, N, RationalRule, reduced
 from exchangeable.closed_forms.species_chain import Chain
-from exchangeable.closed_forms.stirling_triangle import StirlingRow
+from exchangeable.closed_forms.stirling_row import StirlingRow
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
@@ -43,7 +43,6 @@ from exchangeable.numbers.special import (
     rising_ratio,
     whole,
 )
-from exchangeable.numbers.stirling import stirling, stirling1, stirling2
 from exchangeable.numbers.values import (
     ONE,
     ZERO,
@@ -60,6 +59,8 @@ from exchangeable.partitions.seen import Seen
 
 if TYPE_CHECKING:
     from numpy.random import Generator
+
+_OPENED = sympy.Dummy("i", integer=True, nonnegative=True)
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ class TwoParameter:
 
     def allows(self, seen: Seen) -> bool:
         repeats = any(isinstance(size, int) and size > 1 for size, _ in seen.shape)
-        return seen.k <= (self.most_species or seen.k) and not (repeats and self.sigma == self.step)
+        too_many = isinstance(seen.k, int) and seen.k > (self.most_species or seen.k)
+        return not too_many and not (repeats and self.sigma == self.step)
 
     def _block_weight(self, size: Count) -> Value:
         return rising(self.step - self.sigma, size - 1, self.step)
@@ -95,7 +97,7 @@ class TwoParameter:
         first = 0 if seen.k else 1
         m, n, k = whole(m - first), as_value(seen.n + first), seen.k + first
         greatest = m
-        if self.most_species is not None and isinstance(m, int):
+        if self.most_species is not None and isinstance(m, int) and isinstance(k, int):
             greatest = max(0, min(m, self.most_species - k))
         fresh = self.theta + k * self.sigma if greatest != 0 else ZERO
         arrivals = _Arrivals(fresh, self.step * n - k * self.sigma, self.sigma, self.step, m)
@@ -218,11 +220,11 @@ class _Arrivals:
 
     def formula(self, j: Value) -> Value:
         opened = rising(self.fresh, j, self.sigma)
-        return (
-            stirling_formula(self.numbers, j)
-            * opened
-            / rising(self.fresh + self.old, self.m, self.step)
-        )
+        if self.sigma != ZERO and 0 in signs(self.sigma):  # σʲ (θ/σ)_j has no value at σ = 0.
+            factor = to_sympy(self.fresh) + _OPENED * to_sympy(self.sigma)
+            opened = from_sympy(sympy.Product(factor, (_OPENED, 0, to_sympy(j - 1))))
+        whole_weight = rising(self.fresh + self.old, self.m, self.step)
+        return self.numbers.formula(j) * opened / whole_weight
 
     @property
     def _all_draws(self) -> Value:
@@ -246,23 +248,8 @@ def labelled_blocks(orders: Mapping[Any, int], n: Count, weight: Callable[[Count
     """The weighted ways to take from n items, in order, that many blocks of each size."""
     taken = whole(total(r * order for r, order in orders.items()))
     blocks = product(power(weight(r) / factorial(r), order) for r, order in orders.items())
-    return falling(n, taken) * blocks
-
-
-def stirling_formula(numbers: StirlingRow, j: Value) -> Value:
-    """S(m, j) for a symbolic j, in the Stirling numbers that start from nothing."""
-    m, blocks, sigma = to_sympy(numbers.m), to_sympy(j), to_sympy(numbers.sigma)
-
-    def central(size: Any, k: Any) -> Any:
-        if not numbers.step:
-            return stirling2(size, k) * (-sigma) ** (size - k)
-        return stirling(size, k, sigma) if sigma != 0 else stirling1(size, k)
-
-    if equal(numbers.old, numbers.step - numbers.sigma):  # One species, seen once.
-        return from_sympy(central(m + 1, blocks + 1))
-    i = sympy.Dummy("i", integer=True, nonnegative=True)
-    rest = to_sympy(rising(numbers.old, numbers.m - from_sympy(i), numbers.step))
-    return from_sympy(sympy.Sum(sympy.binomial(m, i) * central(i, blocks) * rest, (i, 0, m)))
+    ways = falling(n, taken) if isinstance(taken, int) else factorial(n) / factorial(n - taken)
+    return ways * blocks
 
 
 def recognise(rule: RationalRule) -> TwoParameter | None:

@@ -224,7 +224,7 @@ def blocks_moment(colours: Urn, r: Count, n: Count, j: int) -> Value:
     """E[C(a_r, j)], summed over how many of the j blocks have colours."""
     step, found = colours.step, colours.block_weights(r)[-1] if colours.diffuse != ZERO else ZERO
     rest = whole(n - j * r)
-    ways = falling(n, j * r) / power(factorial(r), j)
+    ways = labelled_blocks({r: j}, n, lambda _: ONE)
     chance = total(
         value
         * power(found, j - size)

@@ -7,6 +7,7 @@ import sympy
 from flint import fmpq
 
 from exchangeable.numbers.inputs import to_value
+from exchangeable.numbers.precision import bits_for, working_precision
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import Real
 
@@ -35,7 +36,8 @@ class Summaries(ABC):
         """
         variance = self.variance()
         if isinstance(variance, Real):
-            return Real(variance.ball.nonnegative_part(), variance.digits).sqrt()
+            with working_precision(bits_for(variance.digits) + 32):
+                return Real(variance.ball.nonnegative_part().sqrt(), variance.digits)
         # SymPy would look for square factors, which takes minutes in a long number.
         long = variance.is_Rational and variance.q.bit_length() > _BITS_FACTORED
         return sympy.sqrt(variance, evaluate=not long)

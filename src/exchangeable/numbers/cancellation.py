@@ -14,12 +14,15 @@ def cancel_factorials(value: Operand) -> Operand:
     """Write those that differ by whole shifts in terms of the one that ends first."""
     if not isinstance(value, Ratio):
         return value
-    atoms = {atom for factor in value.powers if factor.irrational for atom in factor.present}
     alike: dict[tuple[Expr, ...], list[tuple[int, int, Expr]]] = {}
-    for atom in atoms:
-        start, length = _start_and_length(atom)
-        if start.is_positive:  # Elsewhere a shift could cross a pole of the gamma function.
-            (low, start), (high, end) = _whole_shift(start), _whole_shift(start + length)
+    for atom in irrational_atoms(value):
+        if isinstance(atom, sympy.RisingFactorial | sympy.FallingFactorial | sympy.factorial):
+            start, length = atom.args if len(atom.args) == 2 else (sympy.S.One, *atom.args)
+            if isinstance(atom, sympy.FallingFactorial):
+                start -= length - 1
+            # Moving a start that may not be positive could cross a pole of the gamma function.
+            low, start = _whole_shift(start) if start.is_positive else (0, start)
+            high, end = _whole_shift(start + low + length)
             alike.setdefault((start, end), []).append((high, low, atom))
     at: dict[Expr, Value] = {}
     for (start, end), found in alike.items():
@@ -32,10 +35,9 @@ def cancel_factorials(value: Operand) -> Operand:
     return substitute(value, at) if at else value
 
 
-def _start_and_length(atom: Expr) -> tuple[Expr, Expr]:
-    if isinstance(atom, sympy.RisingFactorial):
-        return atom.args[0], atom.args[1]
-    return (sympy.S.One, atom.args[0]) if isinstance(atom, sympy.factorial) else (sympy.S.Zero,) * 2
+def irrational_atoms(value: Operand) -> set[Expr]:
+    factors = value.powers if isinstance(value, Ratio) else ()
+    return {x for factor in factors if factor.irrational for x in factor.present if not x.is_Symbol}
 
 
 def _whole_shift(expression: Expr) -> tuple[int, Expr]:

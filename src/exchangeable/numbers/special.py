@@ -16,6 +16,7 @@ from flint import arb, fmpq, fmpz
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.signs import negative
 from exchangeable.numbers.values import (
     ONE,
     ZERO,
@@ -66,6 +67,8 @@ def rising(x: Operand, n: Count, step: Operand = 1) -> Value:
     if step == ZERO:
         return power(x, n)
     if not isinstance(n, int):
+        if negative(step):
+            return power(-step, n) * falling(x / -step, n)
         return power(step, n) * from_sympy(sympy.RisingFactorial(to_sympy(x / step), to_sympy(n)))
     if n <= _SMALL and not isinstance(x, arb) and not isinstance(step, arb):
         return _short_rising(x, n, step)
@@ -124,29 +127,31 @@ def rising_ratio(x: Value, a: Count, y: Value, b: Count, step: int) -> Value:
 
 def rising_quotient(above: Risings, below: Risings) -> Value:
     """A quotient of products of rising factorials (x, n), with shared factors never computed."""
-    both = [*above, *below]
-    short = all(isinstance(n, int) and n <= _SMALL for _, n in both)
-    if not short and not any(isinstance(x, arb) or x == ZERO for x, n in both if n != 0):
-        # Ends that differ by whole numbers lie on one line. Between two neighbours on it, every
-        # factor has the same power.
-        lines: dict[Value, Counter[int]] = {}
-        for sign, risings in (1, above), (-1, below):
-            for x, n in (run for run in risings if run[1] != 0):
-                for end, change in (x, sign), (x + n, -sign):
-                    origin, place = _on_line(end, lines)
-                    lines.setdefault(origin, Counter())[place] += change
-        if not any(line.total() for line in lines.values()):
-            runs = []
-            for origin, line in lines.items():
-                places = sorted(line)
-                exponents = accumulate(line[place] for place in places)
-                runs += [
-                    rising(origin + low, high - low) ** exponent
-                    for (low, high), exponent in zip(pairwise(places), exponents, strict=False)
-                    if exponent
-                ]
-            return product(runs)
-    return product(rising(*run) for run in above) / product(rising(*run) for run in below)
+    runs = [(x, n, sign) for sign, side in ((1, above), (-1, below)) for x, n in side if n != 0]
+    long = any(not isinstance(n, int) or n > _SMALL for _, n, _ in runs)
+    if long and not any(isinstance(x, arb) or x == ZERO for x, _, _ in runs):
+        runs = _without_overlaps(runs)
+    top = product(rising(x, n) ** e for x, n, e in runs if e > 0)
+    return top / product(rising(x, n) ** -e for x, n, e in runs if e < 0)
+
+
+def _without_overlaps(runs: list[tuple[Value, Count, int]]) -> list[tuple[Value, Count, int]]:
+    """Ends that differ by whole numbers lie on a line. Between neighbours the power is fixed."""
+    lines: dict[Value, Counter[int]] = {}
+    for x, n, exponent in runs:
+        for end, change in (x, exponent), (x + n, -exponent):
+            origin, place = _on_line(end, lines)
+            lines.setdefault(origin, Counter())[place] += change
+    if any(line.total() for line in lines.values()):
+        return runs
+    found: list[tuple[Value, Count, int]] = []
+    for origin, line in lines.items():
+        places = sorted(line)
+        gaps = zip(pairwise(places), accumulate(line[place] for place in places), strict=False)
+        found += [(origin + low, high - low, e) for (low, high), e in gaps if e]
+    # A symbolic length reads better than a long row of factors.
+    symbolic = not all(isinstance(n, int) for _, n, _ in runs)
+    return runs if symbolic and any(n > _SMALL for _, n, _ in found) else found  # type: ignore[operator]
 
 
 def _on_line(end: Value, origins: Iterable[Value]) -> tuple[Value, int]:
@@ -177,8 +182,10 @@ def factorial(n: Count) -> Value:
     return fmpq(math.factorial(n)) if n <= _SMALL else rising(1, n)
 
 
-def binomial(x: Operand, n: int) -> Value:
+def binomial(x: Operand, n: Count) -> Value:
     """The coefficient of z**n in (1 + z)**x."""
+    if not isinstance(n, int):
+        return from_sympy(sympy.binomial(to_sympy(x), to_sympy(n)))
     if isinstance(x, int) and 0 <= x < 10_000 and not enclosing():
         return fmpq(fmpz.bin_uiui(x, n))
     return falling(x, n) / factorial(n)
