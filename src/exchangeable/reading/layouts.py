@@ -37,7 +37,8 @@ class Plan:
         fixed = {position(x, names, "where") for x in options.where}
         if not (free := [i for i in used if i not in fixed] or used):
             raise Unreadable("the option exclude leaves no column")
-        self.free, self.row_names = free, [i for i in free[:1] if any(names) and not names[i]]
+        self.free = free
+        self.row_names = [i for i in free[:1] if (any(names) and not names[i]) or self._is_index(i)]
         self.text = [i for i in free if self.kinds[i] == "text" and i not in self.chosen]
         self.numbers = [i for i in free if self.kinds[i] != "text" and i not in self.row_names]
         # Numbers may be names too, as under 'OTU', 'plot' or 'locus'.
@@ -53,6 +54,16 @@ class Plan:
         parts = {"abundances": self._pair, "observations": self._observed, "counts": self._counted}
         self.labels, self.values = parts.get(self.layout, self._wide)()
 
+    def _is_index(self, i: int) -> bool:
+        """Whether a column only counts upwards, and is not the r of a column of a_r."""
+        cells, beside = self.table.sample(i), [self.kinds[j] for j in self.free[1:]]
+        if self.roles[i] or self.options.layout == "abundances" or i in self.chosen or not all(map(str.isdecimal, cells)):
+            return False
+        numbers = list(map(int, cells))
+        rising = numbers == sorted(set(numbers)) and (numbers[5:] or numbers[-1] == len(numbers) > 2)
+        named = any(self.kinds[j] == "text" and self.table.distinct(j) for j in self.free)
+        return bool(rising) and beside.count("whole") + named > 1
+
     def _with(self, *roles: str) -> list[int]:
         return [i for i in self.free if self.roles[i] in roles and i not in self.chosen]
 
@@ -64,6 +75,7 @@ class Plan:
         found = self._with("species") or sorted(
             {*self._with("name"), *text} - set(self.row_names * bool(self._with("name")))
         )
+        found = found or [i for i in self._with("stratum") if self.table.distinct(i)]
         return found if self.label is None else [self.label]
 
     def _named_counts(self) -> list[int]:
@@ -72,7 +84,7 @@ class Plan:
         return [i for i in named if self.whole in ([], [i]) or plain(self.table.names[i]) != "n"]
 
     def _pairs(self) -> list[tuple[int, int]]:
-        names, pairs = self.table.names, permutations(self.numbers[:8], 2)
+        names, pairs = self.table.names, permutations((self.row_names + self.numbers)[:8], 2)
         return [(r, a) for r, a in pairs if names_abundances(names[r], names[a])]
 
     def _genotypes(self) -> list[Offer]:
@@ -81,7 +93,7 @@ class Plan:
         for i, j in pairwise(self.free):
             stem = re.sub(r"(?i)[\W_]?1$|(?<=[\W_\d])a$", "", names[i])
             twin = re.fullmatch(rf"(?i)({re.escape(stem)}([\W_]?[12b])?)?", names[j])
-            if stem and twin and not re.match(r"(?i)sp|otu|asv", stem) and role(stem) != "site":
+            if stem and twin and not re.match(r"(?i)sp|otu|asv|[sp]$", stem) and role(stem) != "site":
                 offers.append(("genotypes", {"column": [self.table.name(i), self.table.name(j)]}))
         return offers if 4 * len(offers) >= len(self.counts) else []
 
@@ -126,13 +138,14 @@ class Plan:
         if keyed or (len(named) == 1 and (len(self.whole) < 2 or naming)):
             return ["counts"]
         repeats = (
-            self.label is None and len(self.whole) < 3 and not all(map(table.distinct, naming[:1]))
+            self.label is None and len(self.whole) < 3 and bool(naming) and not table.distinct(naming[0], *self._with("stratum"))
         )
         sides = self._sides() if len(self.whole) > 1 or (self.sites and not naming) else []
         names = [table.names[i] for i in self.whole]
         hinted = "count" in map(role, names) or (
             len(names) == 2 and any(map(TOTAL.fullmatch, names))
         )
+        hinted |= sides == ["species-rows"] and self.whole != self.counts
         return sides + ["counts"] * (not sides or repeats or hinted) + ["observations"] * repeats
 
     def _sides(self) -> list[str]:
@@ -172,6 +185,9 @@ class Plan:
         table, found = self.table, self.chosen or self._named_counts()
         if not found and (len(self.free) == 2 or not any(table.names)) and self.numbers:
             found = self.numbers[-1:] if len(self.free) == 2 or self.text == [1] else []
+        if not found and len(self.whole) == 1 < len(self.counts) and not self.options.layout:
+            offer = ("if it holds counts", {"column": table.name(*self.whole)})
+            raise Unreadable(f"{table.title(*self.whole)} stands among measurements", offer)
         count = self._one(found or self.whole or self.counts or self.free[-1:], "counts", "column")
         naming = [i for i in self._naming() if i != count]
         if (
@@ -221,37 +237,32 @@ class Plan:
 
     def _require_only_counts(self, values: list[int], by_row: bool) -> None:
         """Whole numbers among measurements, or named unlike the rest, may be no counts."""
-        table, names, listed = self.table, self.table.names, set(values)
-        breaks = set(self.free) - listed | {i for i, x in enumerate(self.kinds) if x == "measure"}
-        runs = [
-            [*run] for apart, run in groupby(range(len(names)), breaks.__contains__) if not apart
-        ]
-        run = max(([i for i in run if i in listed] for run in runs[::-1]), key=len, default=[])
-        likely = run = [
-            i
-            for i in run
-            if self.roles[i] not in ("detail", "richness") or TOTAL.fullmatch(names[i])
-        ]
+        table, names = self.table, self.table.names
+        measures = {i for i, kind in enumerate(self.kinds) if kind == "measure"}
+        details = {i for i in self._with("detail", "richness") if not TOTAL.fullmatch(names[i])}
+        breaks = set(self.free).difference(values) | measures | details
+        groups = groupby(sorted({*self.free, *measures}), breaks.__contains__)
+        runs = [list(run) for apart, run in groups if not apart]
+        # A species is absent somewhere, as a depth is not.
+        sparse = {i for i in values if "0" in table.column(i)}
+        likely = run = max(runs[::-1], key=lambda x: (len(sparse & {*x}), len(x)), default=values)
         for pattern in (NUMBERED_SPECIES, BINOMIAL) * (not by_row):
             if len(alike := [i for i in run if pattern.fullmatch(names[i])]) > max(2, len(run) / 2):
-                likely = [i for i in likely if i >= alike[0]]
-        if likely == values or not likely:
+                likely = run[run.index(alike[0]) :]
+        if likely == values:
             return
-        if not by_row and table.rows[9:]:  # A species is absent somewhere, as a depth is not.
-            likely = likely[
-                next((j for j, i in enumerate(likely[:3]) if "0" in table.column(i)), 0) :
-            ]
+        if table.rows[9:] and not by_row and (first := sparse.intersection(likely[:3])):
+            likely = likely[likely.index(min(first)) :]
         offers = list[Offer]()
-        for kept in [likely] + [run] * (run != likely):
-            span = (
-                f"{table.name(kept[0])}:{table.name(kept[-1]) if kept[-1] < self.free[-1] else ''}"
-            )
-            species = span if kept[-1] - kept[0] < len(kept) else list(map(table.name, kept))
-            chosen = table.excluding(sorted(listed - set(kept))) if by_row else {"species": species}
-            offers.append((f"counts in {table.title(*kept)}", chosen))
-        raise Unreadable(
-            f"{table.title(*sorted(listed - set(likely)))} may hold no counts", *offers
-        )
+        for kept in (likely, run, values if runs[1:] and not (measures or by_row) else run):
+            last = table.name(kept[-1]) if kept[-1] < self.free[-1] else ""
+            span = f"{table.name(kept[0])}:{last}"
+            dropped = sorted(set(values).difference(kept))
+            chosen = table.excluding(dropped) if by_row else {"species": span}
+            if (offer := (f"counts in {table.title(*kept)}", chosen)) not in offers:
+                offers.append(offer)
+        doubtful = sorted(set(values).difference(likely))
+        raise Unreadable(f"{table.title(*doubtful)} may hold no counts", *offers)
 
     def _with_genus(self, label: int) -> list[int]:
         """An epithet names a species only together with its genus."""

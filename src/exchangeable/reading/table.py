@@ -1,5 +1,6 @@
 """The table in a file: its column names and its rows, without titles and comments."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress, islice
@@ -20,7 +21,6 @@ from exchangeable.reading.options import (
 from exchangeable.reading.text import OTHER_DELIMITERS
 from exchangeable.reading.words import TOTAL
 
-_MOTHUR = ["label", "Group", "numOtus"]
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Table:
 
     @property
     def is_mothur(self) -> bool:
-        return self.names[:3] == _MOTHUR
+        return re.fullmatch(r"(?i)label,group,num\w+", ",".join(self.names[:3])) is not None
 
     def column(self, i: int) -> list[str]:
         if i not in self._columns:
@@ -53,7 +53,7 @@ class Table:
 
     def sample(self, i: int) -> list[str]:
         """The first cells of a column that are not empty."""
-        rows = self.rows[:1000]
+        rows = self.rows[:: len(self.rows) // 1000 + 1]
         rows = rows[:-5] + [row for row in rows[-5:] if not TOTAL.fullmatch(row[0])] or rows
         cells = list(filter(None, (tidy(row[i]) for row in rows))) or filter(None, self.column(i))
         return [cell for cell in cells if cell not in self.options.codes]
@@ -117,11 +117,14 @@ def find_table(lines: Sequence[int], rows: list[list[str]], options: Options) ->
         known = Top(top).known
         if len(header.cells) == len(top[0].cells) > 1 and known(header) > known(top[0]):
             top.insert(0, header)
+    if all(x.cells[2:3] == [str(sum(map(bool, x.cells[3:])))] != ["0"] and not is_number(x.cells[1]) for x in top):
+        otus = (f"Otu{i + 1}" for i in range(max(int(x.cells[2]) for x in top)))
+        top.insert(0, Row(0, ["label", "Group", "numOtus", *otus]))  # Old versions of mothur name no columns.
     top[0] = _over_row_names(top[0], top[1:])
     start, has_header = Top(top).start(options)
     first_row, body = top[start], top[start + has_header :]
     names = _over_row_names(first_row, body).cells
-    notes = [f"header on line {first_row.line}"] * has_header
+    notes = [f"header on line {first_row.line}"] * bool(has_header and first_row.line)
     if not has_header:
         names = [""] * mode(len(row.cells) for row in body)
     elif body and all(x in "-" or x[0] + x[-1] in ("()", "[]") for x in body[0].cells):
@@ -129,7 +132,7 @@ def find_table(lines: Sequence[int], rows: list[list[str]], options: Options) ->
     if not body:
         raise Unreadable(f"there are no data, only the header on line {first_row.line}")
     table = Table(names, [], [], options, notes)
-    passed = sum(row.line < body[0].line for row in head) - has_header
+    passed = sum(row.line < body[0].line for row in head) - len(notes)
     begin = lines.index(body[0].line)
     if passed := passed + _fill(table, lines[begin:], rows[begin:]):
         notes.append(f"skipped {plural(passed, 'line')} of titles or comments")

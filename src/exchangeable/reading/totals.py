@@ -11,8 +11,9 @@ Entry = tuple[int, int, int | None]
 
 _ODDS = 1000
 """The odds against a coincidence at which a sum needs no name to be taken for a total."""
-_LEAST_ON_TOP = 30
-"""In a smaller sample, the first species is too often as common as all the others together."""
+_LEAST_ELSEWHERE = 30
+"""A smaller sum, unless it stands last, is too often met by chance to be asked about."""
+_BEYOND = "stands beyond a total"
 
 
 def totals(
@@ -31,31 +32,36 @@ def totals(
     if not (others := sorted(sizes.keys() - called)):
         return
     amounts, start = [sizes[i] for i in others], 0
+    subtotals = max(sizes) in called
     for i in sorted(called & places):
         name, size, before = names[i], sizes[i], sum(map(i.__gt__, others))
         block, at_end = amounts[start:before] or amounts, before in (0, len(others))
         if size in (sum(amounts), sum(block)) or (name and at_end and not size):
-            sure, start = (at_end or max(sizes) in called) and (name or others[1:]), before
+            sure, start = (at_end or subtotals) and (name or others[1:]), before
             yield i, None if sure else "equals the sum of those before it"
-        elif (
-            name
-            and not unwanted
-            and (size > max(block) or not words or (at_end and not name.islower()))
-        ):
-            yield i, "is named like a total, but is not the sum of the others"
-    for last in (True, False) if len(others) > 2 else ():
-        i, rest = (others[-1], amounts[:-1]) if last else (others[0], amounts[1:])
+            if not sure and len(others) - before < 3:
+                yield from ((j, _BEYOND) for j in others[before:])
+        elif name and not unwanted:
+            large = size > max(block if subtotals else amounts)
+            if large or not words or (at_end and not name.islower()):
+                yield i, "is named like a total, but is not the sum of the others"
+    # Without a name, a total stands first, last, or before one or two other summaries.
+    for end in (0, *range(max(2, len(others) - 3), len(others))) if len(others) > 2 else ():
+        i, beyond = others[end], others[end + 1 :] if end else []
+        rest = amounts[:end] or amounts[1:]
         if sizes[i] != sum(rest) or i not in places:
             continue
-        own, parts = Counter[object](), Counter[object]()
+        own, parts, apart = Counter[object](), Counter[object](), called.union(beyond)
         for entry in entries:
-            if entry[2] and entry[axis] not in called:
+            if entry[2] and entry[axis] not in apart:
                 (own if entry[axis] == i else parts)[entry[1 - axis]] += entry[2]
         odds = prod(part + 1 for part in own.values()) * (own == parts)
         if len(own) == 1:  # A list in order of size would not end on its largest count.
             falling, rising = rest == sorted(rest, reverse=True), rest == sorted(rest)
-            odds *= 0 if rising or not last else factorial(len(rest[:9])) if falling else len(rest)
-        if (own == parts or own.keys().isdisjoint(parts)) and (
-            last or (names[i] and sum(rest) >= _LEAST_ON_TOP)
-        ):
+            odds *= 0 if rising or not end else factorial(len(rest[:9])) if falling else len(rest)
+        unusual = (end == 0 and not names[i]) or (beyond and len(own) == 1 and sizes[beyond[0]] != sizes[i])
+        small = (beyond or not end) and sum(rest) < _LEAST_ELSEWHERE
+        if (own == parts or own.keys().isdisjoint(parts)) and not (unusual or small):
             yield i, None if odds >= _ODDS else "equals the sum of the others, perhaps by chance"
+            yield from ((j, _BEYOND) for j in beyond)
+            return

@@ -15,13 +15,13 @@ _HOW_MANY = r"(number|num|no|nr|n|count|total)( of)?"
 _SUFFIX = r"( ?(name|id|code|number|no))?"
 _ROLES = {
     "richness": rf"({_HOW_MANY}|of) ?({_SPECIES}|types)|freq\w* of freq\w*|(species )?richness",
-    "count": r"(\w+ )?(counts?|abundances?|freq|frequency|frequencies)|tally|quantity|qty|n|"
+    "count": r"(\w+ ?)?(?<!ac)(counts?|abundances?|freq|frequency|frequencies)|tally|quantity|qty|n|"
     rf"number( seen| caught| observed)?|(({_HOW_MANY}|of) ?)?"
     r"(individuals|specimens|reads|tokens|copies|occurrences|observations|stems)",
     "species": rf"({_SPECIES}){_SUFFIX}",
     "name": r"(label|name|type|kind|title|item|value|observation)s?|category|var1",
     "site": rf"({_SITE}){_SUFFIX}",
-    "stratum": rf"(locus|loci|marker|cutoff){_SUFFIX}",
+    "stratum": rf"(locus|loci|gene|marker|cutoff){_SUFFIX}",
     # A detail is never dropped from a table of counts for its name. It raises a question.
     "detail": rf"(\w+ )?id{_SUFFIX}|index|row|rank|record|tag|year|month|day|date|time|lat|long?|"
     r"latitude|longitude|elevation|altitude|depth|area|ph|temp|temperature|dbh|height|weight|"
