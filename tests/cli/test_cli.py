@@ -56,6 +56,9 @@ def document(cli):
         ),
         ("limit(Johnson(t, theta/t), t, oo)", ex.limit(ex.Johnson(t, theta / t), t, ex.oo)),
         ("Dirichlet([1, 2]).symmetrized()", ex.Dirichlet([1, 2]).symmetrized()),
+        ("Ewens(1).given([3, 1])", ex.Ewens(1).given([3, 1])),
+        ("Ewens(1).given(n=4, k=2)", ex.Ewens(1).given(n=4, k=2)),
+        ("Laplace(2).named('HT').given({'H': 3})", ex.Laplace(2).named("HT").given({"H": 3})),
         ("Ewens(2).numeric(9)", ex.Ewens(2).numeric(9)),
     ],
 )
@@ -114,7 +117,11 @@ def test_model_text_is_not_run(cli, typed):
         ("predict 'Ewens(1)' 1.5", "whole number"),
         ("predict 'Ewens(1)' 1 --site north", "needs --file"),
         ("predict 'Ewens(1)' 1 --file counts.csv", "either"),
-        ("table 'Ewens(1)' 3 --given 1", "new-species"),
+        ("table 'Ewens(1)' 3 --given absent.csv", "no such file"),
+        ("table 'Ewens(1)' 3 --given 1 --site north", "needs --given FILE"),
+        ("table 'Ewens(1)' 3 --given counts.csv -o counts.csv", "would replace the data"),
+        ("table 'Ewens(1)' 3 --of species --level 95", "between 0 and 1"),
+        ("predict 'Ewens(1)' 3 0 1 --level 0.9", "counts of 0"),
         ("table 'Ewens(1)' 3 --of species-seen", "-r"),
         ("table 'Ewens(1)' 3 --moments", "law of a number"),
         ("table 'Ewens(1)' 3 -o law.pdf", "--format"),
@@ -325,6 +332,45 @@ def test_the_data_is_not_replaced_under_another_name(cli):
     assert "would replace the data" in cli("fit counts.csv -o other.csv")[2]
 
 
+@pytest.mark.parametrize("line", ["verify {} 3", "prove {}", "sample {} 4 --seed 1", "predict {}"])
+def test_given_conditions_the_model(document, line):
+    typed = document(line.format("'Laplace(2).given([3, 1])'"))
+    assert document(line.format("'Laplace(2)'") + " --given 3,1") == typed
+    assert typed["model"] == "Laplace(2).given([3, 1])"
+
+
+def test_given_reads_a_file_with_its_options(document):
+    found = document("table 'Ewens(1)' 1 --of new-species --given counts.csv --exclude A")
+    assert found["rows"] == [["0", "18/19"], ["1", "1/19"]]
+
+
+def test_intervals(document):
+    # After one head the density is 2p, so the quartiles are the square roots of 1/4 and 3/4.
+    found = document("predict 'Laplace(2)' 1 0 --level 1/2 --digits 4")
+    assert found["rounded"][0][2:] == ["0.5000", "0.8660"]
+    # 0, 1 and 2 new species have the probabilities 1/3, 1/2 and 1/6.
+    rows = document("predict 'Ewens(1)' 1 --further 2 --level 0.5")["rows"]
+    assert [value for _, value in rows] == ["5/6", "17/36", "1", "0", "1"]
+    table = document("table 'Ewens(1)' 2 --of new-species --given 1 --level 0.5")
+    assert table["rows"] == rows
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_has_the_certificate(cli, name):
+    _, out, err = cli(f"prove 'Ewens(theta)' --certificate -f {name}")
+    assert "old and new commute" in (err if name == "csv" else out)
+
+
+def test_neutrality_repeats_a_simulation_from_what_it_prints(cli, document):
+    first = cli("neutrality counts.csv --method simulate --draws 300")[1]
+    options = re.search(r"--draws 300 --seed \d+", first)[0]
+    assert cli(f"neutrality counts.csv --method simulate {options}")[1] == first
+    counts = ex.read_counts("counts.csv")
+    watterson, slatkin = document("neutrality counts.csv --alternative uneven")["rows"]
+    assert watterson[-1] == str(ex.watterson_test(counts, alternative="uneven").p_value)
+    assert slatkin[-1] == str(ex.slatkin_test(counts, alternative="uneven").p_value)
+
+
 def test_help_does_not_import_the_mathematics():
     script = (
         "import sys; from exchangeable.cli import exchangeable, run\n"
@@ -333,7 +379,11 @@ def test_help_does_not_import_the_mathematics():
         "sys.exit(sorted({'sympy', 'flint', 'numpy'} & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.returncode, done.stderr, done.stdout.count("Examples:")) == (0, "", 8)
+    assert (done.returncode, done.stderr, done.stdout.count("Examples:")) == (
+        0,
+        "",
+        len(exchangeable.commands) + 1,
+    )
 
 
 def test_output_is_utf8_in_any_locale():

@@ -140,7 +140,11 @@ BY_SITE = {"p": 2, "q": 2}
         ("species\nAcer\nacer\nAcer", "case", [{"Acer": 3}, {"Acer": 2, "acer": 1}]),
         ("A,3\nB,1\nC,4", "by chance", [AB, AB | {"C": 4}]),
         ("1\n1\n2", "by chance", [[1, 1], [1, 1, 2]]),
-        ("species,x,y\nA,30,2\nB,5,9\nYksilöt,35,11\nLajit,2,2", "by chance", [{"A": 32, "B": 14}, {"A": 32, "B": 14, "Yksilöt": 46, "Lajit": 4}]),
+        (
+            "species,x,y\nA,30,2\nB,5,9\nYksilöt,35,11\nLajit,2,2",
+            "by chance",
+            [{"A": 32, "B": 14}, {"A": 32, "B": 14, "Yksilöt": 46, "Lajit": 4}],
+        ),
         ("site,Alt,Flow,Nit,pH,A,B\nx,934,84,20,7.9,1,1\ny,932,99,20,8.1,2,0", "'Alt'", [AB]),
         ("species,Anzahl,Prozent\nA,3,75.1\nB,1,24.9", "among measurements", [AB]),
         ("Kaikki,86\n" + FIVE, "by chance", [FIVE_COUNTS, {"Kaikki": 86} | FIVE_COUNTS]),

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from exchangeable.cli import checks, fit, kingman, laws
+from exchangeable.cli import checks, fit, kingman, laws, neutrality, predict
 from exchangeable.cli.status import report_error
 
 __all__ = ["main", "run"]
@@ -19,10 +19,11 @@ __all__ = ["main", "run"]
         kingman.kingman,
         checks.verify,
         checks.prove,
-        laws.predict,
+        predict.predict,
         laws.table,
         laws.sample,
         fit.fit,
+        neutrality.neutrality,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
     invoke_without_command=True,

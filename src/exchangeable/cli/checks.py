@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import exchangeable as ex
+from exchangeable.cli.given import models_given, takes_given
 from exchangeable.cli.output import Result, writes_result
 from exchangeable.cli.status import status_of
 
@@ -14,6 +15,9 @@ _equals = click.option(
     "--equals",
     metavar="MODEL",
     help="Check instead that this model gives every set partition the same probability.",
+)
+_certificate = click.option(
+    "--certificate", is_flag=True, help="Also print the steps of the proof."
 )
 
 
@@ -28,8 +32,17 @@ _equals = click.option(
     default="auto",
     help="Visit every set partition, or one history of each class that the rule can tell apart.",
 )
+@takes_given
 @writes_result
-def verify(model: str, n: int, equals: str | None, sequences: bool, method: str) -> Result:
+def verify(
+    model: str,
+    n: int,
+    equals: str | None,
+    sequences: bool,
+    method: str,
+    given: str | None,
+    **reading: Any,
+) -> Result:
     """Check that MODEL is normalized, exchangeable and consistent at every size up to N.
 
     With symbols, a check holds identically in them. A failure shows a smallest counterexample.
@@ -46,18 +59,23 @@ def verify(model: str, n: int, equals: str | None, sequences: bool, method: str)
 
     if sequences and (equals is not None or method != "auto"):
         raise click.UsageError("--sequences cannot be combined with --equals or --method")
-    subject = parse_model(model)
+    [subject], note = models_given([model], given, reading)
     if equals is not None:
-        return _result(ex.verify_equal(subject, parse_model(equals), n, method))
-    return _result(ex.verify_sequences(subject, n) if sequences else ex.verify(subject, n, method))
+        return _result(ex.verify_equal(subject, parse_model(equals), n, method), note)
+    return _result(
+        ex.verify_sequences(subject, n) if sequences else ex.verify(subject, n, method), note
+    )
 
 
 @click.command(short_help="Prove a rule exchangeable and consistent for every n.")
 @click.argument("model")
 @_equals
-@click.option("--certificate", is_flag=True, help="Also print the identities behind the proof.")
+@_certificate
+@takes_given
 @writes_result
-def prove(model: str, equals: str | None, certificate: bool) -> Result:
+def prove(
+    model: str, equals: str | None, certificate: bool, given: str | None, **reading: Any
+) -> Result:
     """Prove that MODEL is normalized, exchangeable and consistent for every n.
 
     The exit status is 0 for a proof, 1 for a counterexample, and 3 if there is neither.
@@ -70,18 +88,15 @@ def prove(model: str, equals: str | None, certificate: bool) -> Result:
     """
     from exchangeable.cli.model_text import parse_model
 
-    subject = parse_model(model)
+    [subject], note = models_given([model], given, reading)
     found = ex.prove(subject) if equals is None else ex.prove_equal(subject, parse_model(equals))
-    return _result(found, certificate)
+    return _result(found, note, certificate)
 
 
-def _result(found: ex.Report | ex.Verdict, certificate: bool = False) -> Result:
-    shown = [found, found.certificate] if certificate and found.certificate else [found]
+def _result(found: ex.Report | ex.Verdict, note: str | None, certificate: bool = False) -> Result:
+    proof = found.certificate if certificate else None
     return Result(
-        found.table(),
-        "\n\n".join(map(str, shown)),
-        facts=check_facts(found),
-        status=status_of(found.holds),
+        found.table(), str(found), note, check_facts(found), status_of(found.holds), proof
     )
 
 

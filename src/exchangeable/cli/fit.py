@@ -8,7 +8,7 @@ import click
 
 import exchangeable as ex
 from exchangeable.cli.output import Result, asked_digits, writes_result
-from exchangeable.cli.reading_options import reading_options, refuse_unused
+from exchangeable.cli.reading_options import reading_facts, reading_options, refuse_unused
 
 FITS = ("ewens", "log-series", "negative-binomial", "pitman-yor", "johnson")
 _FROM_TOTALS = ("ewens", "log-series")
@@ -38,7 +38,7 @@ _GUARD_DIGITS = 10
     metavar="R",
     help="Tabulate instead the observed and expected species seen 1 to R times.",
 )
-@reading_options
+@reading_options()
 @writes_result
 def fit(
     file: str | None,
@@ -80,10 +80,7 @@ def fit(
         table = fitted.table(None if level.lower() == "none" else level)
     else:
         table = fitted.abundance_table(expected)
-    readings = {
-        role: {name: getattr(counts, name) for name in ("source", "layout", "n", "k", "notes")}
-        for role, counts in files.items()
-    }
+    readings = {role: reading_facts(counts) for role, counts in files.items()}
     return Result(table, note="\n".join(map(str, files.values())), facts=readings | _facts(fitted))
 
 

@@ -15,6 +15,7 @@ from exchangeable.cli.output import Result
 from exchangeable.cli.status import status_of
 from exchangeable.display.escaping import with_greek_letters
 from exchangeable.numbers.expressions import from_sympy, to_sympy
+from exchangeable.numbers.layout import ordered_terms
 from exchangeable.numbers.printing import SUPERSCRIPTS
 from exchangeable.numbers.special import rising
 from exchangeable.numbers.values import equal
@@ -89,10 +90,7 @@ class _CountsFirst(StrPrinter):  # type: ignore[misc]
     """Sums as the papers order them: n_j + α, and t − k."""
 
     def _as_ordered_terms(self, expr: Expr, order: Any = None) -> list[Expr]:
-        def place(term: Expr) -> tuple[bool, bool]:
-            return term.could_extract_minus_sign(), not term.has(ex.n, ex.n_j)
-
-        return sorted(expr.as_ordered_terms(), key=place)
+        return ordered_terms(expr.as_ordered_terms())
 
 
 def _plain(shown: Any) -> str:

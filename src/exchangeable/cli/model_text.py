@@ -6,12 +6,14 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any
 
+import sympy
+
 import exchangeable as ex
 from exchangeable.models.custom.function_model import FunctionModel
 from exchangeable.numbers.parsing import Source
 from exchangeable.numbers.printing import brief
 
-_METHODS = ("subs", "numeric", "symmetrized", "integrate")
+_METHODS = ("subs", "numeric", "symmetrized", "integrate", "sum_over", "given", "named")
 _EXAMPLE = "'Ewens(theta)' or 'Johnson(3, 1/2)'"
 
 
@@ -60,12 +62,20 @@ def _argument(source: Source, node: ast.expr) -> Any:
     match node:
         case ast.List(elts=parts) | ast.Tuple(elts=parts):
             return [_argument(source, part) for part in parts]
+        case ast.Dict(keys=keys, values=values) if all(keys):
+            return {
+                _argument(source, x): _argument(source, y)
+                for x, y in zip(keys, values, strict=True)
+                if x
+            }
         case ast.Constant(value=str() as formula):
             return formula
         case ast.Call(func=ast.Attribute()):
             return _model(source, node)
         case ast.Call(func=ast.Name(id=name)) if (
-            name[0].isupper() or name == "limit" or _family(name.title())
+            (name[0].isupper() and not hasattr(sympy, name))
+            or name == "limit"
+            or _family(name.title())
         ):
             return _model(source, node)
     return source.expression(node)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import html
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -30,6 +32,8 @@ class Result:
     facts: dict[str, Any] = field(default_factory=dict)
     """What JSON holds beside the table."""
     status: Status = Status.SUCCESS
+    certificate: Any = None
+    """A proof to write below the table."""
 
 
 def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -103,6 +107,8 @@ def writes_result(command: Callable[..., Result]) -> Command:
             written = _written(replace(result, table=table), format_name)
         if result.note and (format_name, output) != ("text", "-"):
             click.echo(result.note, err=True)
+        if result.certificate and format_name == "csv":
+            click.echo(result.certificate, err=True)
         _send(written, output)
         return result.status
 
@@ -130,8 +136,8 @@ def _check_destination(output: str, inputs: list[str | None]) -> None:
     target = Path(output).expanduser()
     if not target.parent.is_dir():
         raise ValueError(f"cannot write {output}: create the directory {target.parent} first")
-    data = [Path(path).expanduser() for path in inputs if path]
-    if target.exists() and any(path.exists() and path.samefile(target) for path in data):
+    data = filter(os.path.exists, (os.path.expanduser(path) for path in inputs if path))
+    if target.exists() and any(map(target.samefile, data)):
         raise ValueError(f"--output {output} would replace the data: give another name")
 
 
@@ -160,11 +166,14 @@ def _limited(limits: dict[str, float]) -> Iterator[None]:
 
 
 def _written(result: Result, format_name: str) -> str:
+    proof = result.certificate
     if format_name == "text":
-        return "".join(
-            f"{part}\n" for part in (result.note, result.text or str(result.table)) if part
-        )
+        body = "\n\n".join(map(str, filter(None, (result.text or str(result.table), proof))))
+        return "".join(f"{part}\n" for part in (result.note, body) if part)
     written: str = getattr(result.table, f"to_{format_name}")()
     if format_name == "json":
         return json.dumps(result.facts | json.loads(written), ensure_ascii=False) + "\n"
-    return written
+    if not proof or format_name == "csv":
+        return written
+    fenced = {"markdown": f"```text\n{proof}\n```", "html": f"<pre>{html.escape(str(proof))}</pre>"}
+    return f"{written}\n{fenced.get(format_name) or proof.latex()}\n"

@@ -1,5 +1,6 @@
 """The options of `read_counts`, for the commands that read a file."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -16,43 +17,42 @@ def _conditions(_: click.Context, __: click.Parameter, typed: tuple[str, ...]) -
     return where
 
 
-def _repeatable(flag: str, metavar: str, text: str, **more: Any) -> Command:
-    return click.option(flag, metavar=metavar, multiple=True, help=f"{text} Repeatable.", **more)
+def reading_options(hidden: bool = False) -> Command:
+    """The library checks their values, so that help need not import it."""
+
+    def option(flag: str, metavar: str, text: str, **more: Any) -> Command:
+        text += " Repeatable." * ("multiple" in more)
+        return click.option(flag, metavar=metavar, help=text, hidden=hidden, **more)
+
+    listed, yes_or_no = partial(option, multiple=True), partial(option, type=bool, default=None)
+    return options(
+        option(
+            "--layout", "NAME", "counts, abundances, observations, species-rows or species-columns."
+        ),
+        listed("--column", "NAME", "The column of counts, a_r or observations."),
+        option("--label", "NAME", "The column that names the rows, or holds r."),
+        listed(
+            "--species", "NAME", "A species' column, or a range such as 'Acer:Pinus' or 'Acer:'."
+        ),
+        listed("--site", "NAME", "Read this site."),
+        listed("--where", "COLUMN=VALUE", "Keep the rows that match.", callback=_conditions),
+        listed("--exclude", "NAME", "Leave out this column or row."),
+        yes_or_no("--totals", "yes|no", "Whether a row or column that may be a total is one."),
+        listed(
+            "--missing", "HOW", "refuse or skip them, keep labels such as NA, or a code to skip."
+        ),
+        yes_or_no("--ignore-case", "yes|no", "Whether labels that differ only in case are one."),
+        option("--sheet", "NAME", "The worksheet."),
+        yes_or_no("--header", "yes|no", "Whether a row names the columns."),
+        option("--skip", "LINES", "The lines above the table.", type=int),
+        option("--delimiter", "MARK", "A character, or comma, semicolon, tab, space or none."),
+        option("--thousands", "MARK", "The mark between thousands: , or ."),
+        option("--encoding", "NAME", "For a file that is not UTF-8, as in cp1252."),
+    )
 
 
-def _yes_or_no(flag: str, text: str) -> Command:
-    return click.option(flag, type=bool, default=None, metavar="yes|no", help=text)
-
-
-# The library checks their values, so that help need not import it.
-reading_options = options(
-    click.option(
-        "--layout",
-        metavar="NAME",
-        help="counts, abundances, observations, species-rows or species-columns.",
-    ),
-    _repeatable("--column", "NAME", "The column of counts, a_r or observations."),
-    click.option("--label", metavar="NAME", help="The column that names the rows, or holds r."),
-    _repeatable("--species", "NAME", "A species' column, or a range such as Acer:Pinus or Acer:."),
-    _repeatable("--site", "NAME", "Read this site."),
-    _repeatable("--where", "COLUMN=VALUE", "Keep the rows that match.", callback=_conditions),
-    _repeatable("--exclude", "NAME", "Leave out this column or row."),
-    _yes_or_no("--totals", "Whether a row or column that may be a total is one."),
-    _repeatable(
-        "--missing",
-        "HOW",
-        "refuse missing values, skip them, keep labels such as NA, or skip a code such as '****'.",
-    ),
-    _yes_or_no("--ignore-case", "Whether labels that differ only in letter case are one."),
-    click.option("--sheet", metavar="NAME", help="The worksheet."),
-    _yes_or_no("--header", "Whether a row names the columns."),
-    click.option("--skip", type=int, metavar="LINES", help="The lines above the table."),
-    click.option(
-        "--delimiter", metavar="MARK", help="A character, or comma, semicolon, tab, space or none."
-    ),
-    click.option("--thousands", metavar="MARK", help="The mark between thousands: , or ."),
-    click.option("--encoding", metavar="NAME", help="For a file that is not UTF-8, as in cp1252."),
-)
+def reading_facts(counts: Any) -> dict[str, Any]:
+    return {name: getattr(counts, name) for name in ("source", "layout", "n", "k", "notes")}
 
 
 def refuse_unused(reading: dict[str, object], needed: str) -> None:

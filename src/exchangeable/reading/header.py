@@ -65,7 +65,11 @@ class Top:
 
     def _below_titles(self, header: bool | None) -> int:
         top = self.rows[:30]
-        wide = [i for i, x in enumerate(top) if self._spans(x) or self._has_numbers(x) or self.known(x) > 1] or [0]
+        wide = [
+            i
+            for i, x in enumerate(top)
+            if self._spans(x) or self._has_numbers(x) or self.known(x) > 1
+        ] or [0]
         if header is False:
             return wide[0]
         named = [i for i in wide if self._names_numbers(top[i]) or not self.numeric]
@@ -106,7 +110,10 @@ class Top:
         elif self.numeric:
             # Numbers that rise, or look like a year, may name the columns.
             numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-            rising = numbers == sorted(set(numbers)) and len(first.cells) > 2 <= len(numbers) > self.numeric[-1] - self.numeric[0]
+            rising = (
+                numbers == sorted(set(numbers))
+                and len(first.cells) > 2 <= len(numbers) > self.numeric[-1] - self.numeric[0]
+            )
             year = self.text and len(numbers) == 1 and 1900 <= numbers[0] <= 2100
             if not below or not (rising or year or self.known(first) or any(map(_is_word, cells))):
                 return False

@@ -57,10 +57,17 @@ class Plan:
     def _is_index(self, i: int) -> bool:
         """Whether a column only counts upwards, and is not the r of a column of a_r."""
         cells, beside = self.table.sample(i), [self.kinds[j] for j in self.free[1:]]
-        if self.roles[i] or self.options.layout == "abundances" or i in self.chosen or not all(map(str.isdecimal, cells)):
+        if (
+            self.roles[i]
+            or self.options.layout == "abundances"
+            or i in self.chosen
+            or not all(map(str.isdecimal, cells))
+        ):
             return False
         numbers = list(map(int, cells))
-        rising = numbers == sorted(set(numbers)) and (numbers[5:] or numbers[-1] == len(numbers) > 2)
+        rising = numbers == sorted(set(numbers)) and (
+            numbers[5:] or numbers[-1] == len(numbers) > 2
+        )
         named = any(self.kinds[j] == "text" and self.table.distinct(j) for j in self.free)
         return bool(rising) and beside.count("whole") + named > 1
 
@@ -70,7 +77,7 @@ class Plan:
     def _naming(self) -> list[int]:
         """The columns that could name the species of a row."""
         text = [i for i in self.text if self.roles[i] not in ("site", "detail", "stratum")]
-        if self.row_names:  # Text beyond the counts only describes the row.
+        if self.row_names and self.whole[1:]:  # Text beyond the counts only describes the row.
             text = [i for i in text if i < min(self.counts, default=i + 1)] or self.row_names
         found = self._with("species") or sorted(
             {*self._with("name"), *text} - set(self.row_names * bool(self._with("name")))
@@ -93,7 +100,12 @@ class Plan:
         for i, j in pairwise(self.free):
             stem = re.sub(r"(?i)[\W_]?1$|(?<=[\W_\d])a$", "", names[i])
             twin = re.fullmatch(rf"(?i)({re.escape(stem)}([\W_]?[12b])?)?", names[j])
-            if stem and twin and not re.match(r"(?i)sp|otu|asv|[sp]$", stem) and role(stem) != "site":
+            if (
+                stem
+                and twin
+                and not re.match(r"(?i)sp|otu|asv|[sp]$", stem)
+                and role(stem) != "site"
+            ):
                 offers.append(("genotypes", {"column": [self.table.name(i), self.table.name(j)]}))
         return offers if 4 * len(offers) >= len(self.counts) else []
 
@@ -138,7 +150,10 @@ class Plan:
         if keyed or (len(named) == 1 and (len(self.whole) < 2 or naming)):
             return ["counts"]
         repeats = (
-            self.label is None and len(self.whole) < 3 and bool(naming) and not table.distinct(naming[0], *self._with("stratum"))
+            self.label is None
+            and len(self.whole) < 3
+            and bool(naming)
+            and not table.distinct(naming[0], *self._with("stratum"))
         )
         sides = self._sides() if len(self.whole) > 1 or (self.sites and not naming) else []
         names = [table.names[i] for i in self.whole]

@@ -134,7 +134,8 @@ def _refusal(
             pending[:0] = [
                 ("; ".join(filter(None, (meaning, words))), chosen | more)
                 for words, more in further.offers
-                if chosen.keys() & more.keys() <= {"exclude", "where"} and (words or "delimiter" not in more)
+                if chosen.keys() & more.keys() <= {"exclude", "where"}
+                and (words or "delimiter" not in more)
             ]
             if not further.offers and meaning:
                 faults.append(f". If read as {meaning}, {further.cause}")

@@ -22,7 +22,6 @@ from exchangeable.reading.text import OTHER_DELIMITERS
 from exchangeable.reading.words import TOTAL
 
 
-
 @dataclass
 class Table:
     names: list[str]
@@ -117,9 +116,14 @@ def find_table(lines: Sequence[int], rows: list[list[str]], options: Options) ->
         known = Top(top).known
         if len(header.cells) == len(top[0].cells) > 1 and known(header) > known(top[0]):
             top.insert(0, header)
-    if all(x.cells[2:3] == [str(sum(map(bool, x.cells[3:])))] != ["0"] and not is_number(x.cells[1]) for x in top):
+    if all(
+        x.cells[2:3] == [str(sum(map(bool, x.cells[3:])))] != ["0"] and not is_number(x.cells[1])
+        for x in top
+    ):
         otus = (f"Otu{i + 1}" for i in range(max(int(x.cells[2]) for x in top)))
-        top.insert(0, Row(0, ["label", "Group", "numOtus", *otus]))  # Old versions of mothur name no columns.
+        top.insert(
+            0, Row(0, ["label", "Group", "numOtus", *otus])
+        )  # Old versions of mothur name no columns.
     top[0] = _over_row_names(top[0], top[1:])
     start, has_header = Top(top).start(options)
     first_row, body = top[start], top[start + has_header :]

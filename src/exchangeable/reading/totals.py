@@ -59,7 +59,9 @@ def totals(
         if len(own) == 1:  # A list in order of size would not end on its largest count.
             falling, rising = rest == sorted(rest, reverse=True), rest == sorted(rest)
             odds *= 0 if rising or not end else factorial(len(rest[:9])) if falling else len(rest)
-        unusual = (end == 0 and not names[i]) or (beyond and len(own) == 1 and sizes[beyond[0]] != sizes[i])
+        unusual = (end == 0 and not names[i]) or (
+            beyond and len(own) == 1 and sizes[beyond[0]] != sizes[i]
+        )
         small = (beyond or not end) and sum(rest) < _LEAST_ELSEWHERE
         if (own == parts or own.keys().isdisjoint(parts)) and not (unusual or small):
             yield i, None if odds >= _ODDS else "equals the sum of the others, perhaps by chance"

@@ -15,7 +15,7 @@ _HOW_MANY = r"(number|num|no|nr|n|count|total)( of)?"
 _SUFFIX = r"( ?(name|id|code|number|no))?"
 _ROLES = {
     "richness": rf"({_HOW_MANY}|of) ?({_SPECIES}|types)|freq\w* of freq\w*|(species )?richness",
-    "count": r"(\w+ ?)?(?<!ac)(counts?|abundances?|freq|frequency|frequencies)|tally|quantity|qty|n|"
+    "count": r"(\w+ ?)?(?<!ac)(counts?|abundances?|freq|frequenc(y|ies))|tally|quantity|qty|n|"
     rf"number( seen| caught| observed)?|(({_HOW_MANY}|of) ?)?"
     r"(individuals|specimens|reads|tokens|copies|occurrences|observations|stems)",
     "species": rf"({_SPECIES}){_SUFFIX}",
