@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from exchangeable.checks.assumptions import as_conditions, implies
-from exchangeable.kernel.rule_steps import Facts
+from exchangeable.kernel.signs import Facts
 from exchangeable.numbers.expressions import from_sympy
 
 x, y = sympy.symbols("x y", real=True)
@@ -41,7 +41,7 @@ def test_the_conditions_keep_every_value_from_being_negative(values):
 )
 def test_the_prover_and_its_check_agree_on_what_follows(known, wanted, follows):
     assert implies(from_sympy(known), from_sympy(wanted)) is follows
-    assert Facts([known >= 0], []).not_negative(wanted) is follows
+    assert Facts([known >= 0]).not_negative(wanted) is follows
 
 
 def test_a_weak_inequality_gives_no_strict_one():

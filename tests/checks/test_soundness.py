@@ -160,7 +160,7 @@ def test_the_routes_agree(family, p, q, place, fault, size):
     # Every fault is found, and every sound rule is proved.
     assert report.holds is (not far) or report.counterexample.n > largest
     certificate = next((x.certificate for x in report.verdicts if x), None)
-    assert certificate is None or place == "late" or certificate.check()
+    assert certificate is None or certificate.check()
 
 
 def confirm(verdict, law, far):

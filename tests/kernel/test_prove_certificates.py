@@ -1,4 +1,4 @@
-"""A certificate is confirmed by SymPy alone, and not once it has been tampered with."""
+"""A certificate is confirmed by the kernel alone, and not once it has been tampered with."""
 
 import shutil
 import subprocess
@@ -10,12 +10,12 @@ import sympy
 
 import exchangeable as ex
 from exchangeable import alpha, k, n, n_j, sigma, t, theta
-from exchangeable.kernel.obligations import Cases
+from exchangeable.kernel.obligations import CLAIMS, Cases
 
 HALF = sympy.Rational(1, 2)
-PITMAN_YOR = ex.prove(ex.PitmanYor(theta, sigma)).certificate
+PITMAN_YOR = replace(ex.prove(ex.PitmanYor(theta, sigma)).certificate, claims=CLAIMS)
 JOHNSON = ex.prove(ex.Johnson(t, alpha)).certificate
-EWENS = ex.prove(ex.Ewens(1)).certificate
+EWENS = ex.prove(ex.Rule(old=n_j / (n + 1), new=1 / (n + 1))).certificate
 WEIGHTS = ex.prove(ex.Rule.proportional(old=n_j, new=theta)).certificate
 MIXTURE = ex.prove(ex.Mixture([(HALF, ex.Ewens(1)), (HALF, ex.Laplace(3))])).certificate
 EQUAL = ex.prove_equal(ex.DeMorgan(0), ex.Ewens(1)).certificate
@@ -97,7 +97,12 @@ def test_the_check_runs_none_of_the_provers_arithmetic():
         sys.setprofile(None)
     ours = {name.split(".", 1)[1] for name in files if name.startswith("exchangeable.")}
     assert confirmed
-    assert ours == {"checks.proof.certificate", "kernel.rule_steps", "kernel.obligations"}
+    assert ours == {
+        "checks.proof.certificate",
+        "kernel.rules",
+        "kernel.signs",
+        "kernel.obligations",
+    }
 
 
 def test_it_lists_identities_and_denominators():

@@ -23,7 +23,8 @@ def categories_of(model: Model) -> Categories | None:
 
 
 def labels_of(model: Model) -> Sequence[Hashable] | None:
-    return getattr(categories_of(model), "labels", None)
+    found = categories_of(model)
+    return found.labels if found else None
 
 
 def names_differ(model: Model) -> bool:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice, product
 from math import gcd, prod
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import sympy
 from flint import fmpq
@@ -20,15 +20,21 @@ from sympy import Expr
 
 from exchangeable.checks.assumptions import contradictory, evident, implies
 from exchangeable.closed_forms.rational_rule import COUNTS, SLACKS, reduced
-from exchangeable.numbers.constants import admits
-from exchangeable.numbers.expressions import free_symbols, substitute, to_sympy, usually_negative
+from exchangeable.numbers.expressions import (
+    free_symbols,
+    from_sympy,
+    substitute,
+    to_sympy,
+    usually_negative,
+)
 from exchangeable.numbers.factors import Factor
+from exchangeable.numbers.points import admits, trial_values
+from exchangeable.numbers.polynomials import coefficients_in
 from exchangeable.numbers.signs import POSITIVE, doubtful_part, signs, solvable, telling_points
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, from_polynomial
+from exchangeable.numbers.values import ZERO, Ratio, Value
 
 _MOST_ORIENTATIONS = 64
 _MOST_TRIALS = 2000
-_USUAL_VALUES = (ONE, fmpq(1, 2), fmpq(2), fmpq(1, 100), fmpq(100), fmpq(-1, 2), -ONE)
 
 Point = dict[Expr, Value]
 
@@ -37,7 +43,7 @@ class Condition(NamedTuple):
     value: Value
     kind: Literal["not negative", "positive", "whole"]
 
-    def met_with_room(self, value: Value) -> bool:
+    def strictly_met(self, value: Value) -> bool:
         """Conditions that hold only on their boundary describe no rule that the user meant."""
         whole = isinstance(value, fmpq) and value.q == 1
         return signs(value) == POSITIVE and (whole or self.kind != "whole")
@@ -64,7 +70,7 @@ class Assumed:
                 kept = (*(given for given in kept if not _implies(wanted, given)), wanted)
         if kept == self.conditions:
             return self
-        example = _example([(x, x.value) for x in kept], {}, iter(range(_MOST_TRIALS)))
+        example = _example(kept)
         return None if example is None else Assumed(kept, example)
 
     def not_negative(self, value: Value) -> Assumed | None:
@@ -93,6 +99,11 @@ class Assumed:
             assumed = assumed and next(filter(None, (assumed.adding(x) for _, x in options)), None)
         return assumed
 
+    def natural(self, count: Value) -> Assumed | None:
+        """These assumptions, and that a count is one of 1, 2, 3, ... unless that is evident."""
+        known = evident(count, strict=True) and sympy.expand(to_sympy(count)).is_integer
+        return self if known else self.adding([Condition(count, "whole")])
+
     @property
     def relations(self) -> tuple[Expr, ...]:
         return tuple(condition.relation for condition in self.conditions)
@@ -104,17 +115,7 @@ def satisfiable(values: Iterable[Value]) -> bool:
     needed = [x for x in dict.fromkeys(doubtful) if isinstance(x, Ratio)]
     if all(len(free_symbols(x)) == 1 and all(map(solvable, x.powers)) for x in needed):
         return contradictory(needed, linear=False) is None
-    symbols = frozenset().union(*map(free_symbols, needed))
-    # Many frequencies must all be small, which a search one symbol at a time is slow to find.
-    for number in (fmpq(1, 1009), fmpq(3, 7), fmpq(1009)):
-        point: Point = {x: fmpq(1009) if x.is_integer else number for x in symbols}
-        with suppress(ZeroDivisionError, ValueError):
-            if not any(x.is_nonpositive for x in symbols) and all(
-                evident(substitute(x, point)) for x in needed
-            ):
-                return True
-    conditions = [(Condition(x, "not negative"), x) for x in needed]
-    return _example(conditions, {}, iter(range(_MOST_TRIALS))) is not None
+    return _example([Condition(x, "not negative") for x in needed]) is not None
 
 
 def misses_integers(factor: Factor) -> bool:
@@ -130,28 +131,15 @@ def misses_integers(factor: Factor) -> bool:
 @lru_cache(maxsize=4096)
 def _orientations(factor: Factor, strict: bool) -> list[tuple[int, list[Condition]]]:
     """Each sign that the factor might keep, with the conditions for it. The likelier is first."""
-    constant, *others = _slack_coefficients(factor)
+    constant, *others = map(reduced, coefficients_in(factor, SLACKS).values())
     found = []
     for sign in (1, -1):
         needed = [Condition(constant * sign, "positive" if strict else "not negative")]
-        needed += [Condition(x * sign, "not negative") for x in others]
+        needed += [Condition(x * sign, "not negative") for x in dict.fromkeys(others)]
         needed = [x for x in needed if not evident(x.value, x.kind == "positive")]
         if all(1 in signs(x.value) for x in needed):
             found.append((sign, [Condition(doubtful_part(x.value), x.kind) for x in needed]))
     return found[::-1] if len(found) == 2 and usually_negative(factor) else found
-
-
-def _slack_coefficients(factor: Factor) -> list[Value]:
-    """The distinct coefficients of a polynomial in a, b and c. The constant term is first."""
-    slack = [atom in SLACKS for atom in factor.variables]
-    groups: dict[tuple[int, ...], dict[tuple[int, ...], Any]] = {(0,) * sum(slack): {}}
-    for exponents, coefficient in factor.polynomial.terms():
-        pairs = list(zip(exponents, slack, strict=True))
-        rest = tuple(0 if is_slack else e for e, is_slack in pairs)
-        groups.setdefault(tuple(e for e, is_slack in pairs if is_slack), {})[rest] = coefficient
-    context = factor.polynomial.context()
-    constant, *others = (reduced(from_polynomial(context.from_dict(x))) for x in groups.values())
-    return [constant, *dict.fromkeys(others)]
 
 
 def _implies(given: Condition, wanted: Condition) -> bool:
@@ -160,32 +148,39 @@ def _implies(given: Condition, wanted: Condition) -> bool:
     return implies(given.value, wanted.value, wanted.kind == "positive" != given.kind)
 
 
-def _example(
-    remaining: Sequence[tuple[Condition, Value]], chosen: Point, trials: Iterator[int]
+def _example(conditions: Sequence[Condition]) -> Point | None:
+    """Values for the symbols that meet the conditions, and not just on their boundary."""
+    # Many frequencies must all be small, which a search one symbol at a time is slow to find.
+    for first in (sympy.S.Half, sympy.Rational(1, 1009), sympy.Integer(1009), None):
+        pairs = [(x, x.value) for x in conditions]
+        if (found := _search(pairs, {}, first, iter(range(_MOST_TRIALS)))) is not None:
+            return found
+    return None
+
+
+def _search(
+    remaining: Sequence[tuple[Condition, Value]],
+    chosen: Point,
+    only: Expr | None,
+    trials: Iterator[int],
 ) -> Point | None:
-    """Values for the symbols, one after another, going back whenever a condition fails."""
-    if not all(free_symbols(value) or x.met_with_room(value) for x, value in remaining):
+    """One symbol after another, going back whenever a condition fails."""
+    if not all(free_symbols(value) or x.strictly_met(value) for x, value in remaining):
         return None
     remaining = [(x, value) for x, value in remaining if free_symbols(value)]
     if not remaining:
         return chosen
     fewest: frozenset[Expr] = min([free_symbols(value) for _, value in remaining], key=len)
     symbol = min(fewest, key=str)
-    for number, _ in zip(_candidates(symbol, [x for _, x in remaining]), trials, strict=False):
-        try:
-            after = [(x, substitute(value, {symbol: number})) for x, value in remaining]
-        except (ZeroDivisionError, ValueError):  # A pole, or the root of a negative number.
-            continue
-        if (found := _example(after, chosen | {symbol: number}, trials)) is not None:
-            return found
-    return None
-
-
-def _candidates(symbol: Expr, values: Sequence[Value]) -> Iterator[fmpq]:
-    def numbers() -> Iterator[fmpq]:
-        yield from _USUAL_VALUES
-        factors = {f for x in values if isinstance(x, Ratio) for f in x.powers}
+    if only is not None and admits(symbol, only):
+        candidates = [only]
+    else:
+        factors = {f for _, x in remaining if isinstance(x, Ratio) for f in x.powers}
         alone = [f for f in factors if solvable(f) and f.present == [symbol]]
-        yield from sorted(telling_points(symbol, alone))
-
-    return (number for number in numbers() if admits(symbol, to_sympy(number)))
+        candidates = trial_values(symbol, map(to_sympy, sorted(telling_points(symbol, alone))))
+    for number, _ in zip(map(from_sympy, candidates), trials, strict=False):
+        with suppress(ZeroDivisionError, ValueError):  # A pole, or the root of a negative number.
+            after = [(x, substitute(value, {symbol: number})) for x, value in remaining]
+            if (found := _search(after, chosen | {symbol: number}, only, trials)) is not None:
+                return found
+    return None

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import sympy
 from flint import fmpq
 from sympy import Expr
 
+from exchangeable.kernel import obligations
+from exchangeable.kernel.obligations import Cases, Identity, Succession
 from exchangeable.numbers import symbols
 from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute, to_sympy
 from exchangeable.numbers.factors import Factor
+from exchangeable.numbers.polynomials import coefficients_in
+from exchangeable.numbers.precision import Undecided
 from exchangeable.numbers.signs import signs
-from exchangeable.numbers.values import ONE, Ratio, Value, equal, total
+from exchangeable.numbers.values import ONE, Ratio, Value, as_value, equal
 
 
 class CountSymbol(sympy.Symbol):  # type: ignore[misc]
@@ -21,14 +25,11 @@ class CountSymbol(sympy.Symbol):  # type: ignore[misc]
 
 
 COUNTS = tuple(CountSymbol(name, positive=True, integer=True) for name in ("n_j", "n", "k", "n_l"))
-N_J, N, K, N_L = map(from_sympy, COUNTS)
+GENERIC = N_J, N, K, N_L = tuple(map(from_sympy, COUNTS))
 
 # Every state has n_j ≥ 1, k ≥ 1 and n ≥ n_j + k − 1, so it is a point with a, b, c ≥ 0.
 SLACKS = tuple(CountSymbol(name, nonnegative=True, integer=True) for name in "abc")
-_A, _B, _C = map(from_sympy, SLACKS)
-EVERY_STATE = {COUNTS[0]: _A + 1, COUNTS[2]: _B + 1, COUNTS[1]: total([_A, _B, _C, 1])}
-
-Sides = tuple[Value, Value]
+EVERY_STATE = dict(zip(COUNTS, next(Cases().states(*map(from_sympy, SLACKS))), strict=False))
 
 
 class RationalRule:
@@ -46,18 +47,11 @@ class RationalRule:
         self.sum_of_weights = sum_of_weights
         """What `written` is still to be divided by, if those are weights."""
         self.old_at, self.new_at = old, new
-        self.old, self.new = reduced(old(N_J, N, K)), reduced(new(N, K))
-
-    @cached_property
-    def old_and_old(self) -> Sides:
-        """Joining block j and then block l, and the reverse."""
-        old = self.old_at
-        return self.old * old(N_L, N + 1, K), old(N_L, N, K) * old(N_J, N + 1, K)
-
-    @cached_property
-    def old_and_new(self) -> Sides:
-        """Joining block j and then starting a block, and the reverse."""
-        return self.old * self.new_at(N + 1, K), self.new * self.old_at(N_J, N + 1, K + 1)
+        self.formulas = Succession(
+            cache(lambda *state: old(*map(as_value, state))),
+            cache(lambda *state: new(*map(as_value, state))),
+        )
+        self.old, self.new = reduced(self.formulas.old(N_J, N, K)), reduced(self.formulas.new(N, K))
 
     @cached_property
     def slope(self) -> Value | None:
@@ -66,15 +60,9 @@ class RationalRule:
         return None if COUNTS[0] in free_symbols(slope) else slope
 
     @cached_property
-    def row_sum(self) -> Value | None:
-        """The sum of the k + 1 probabilities, if `old` is affine in n_j."""
-        if self.slope is None:
-            return None
-        return total([self.slope * N, (self.old - self.slope * N_J) * K, self.new])
-
-    @cached_property
     def sums_to_one(self) -> bool:
-        return self.row_sum is not None and bool(equal(self.row_sum, ONE))
+        """Whether `old` is affine in n_j, and the k + 1 probabilities sum to 1."""
+        return first_gap(obligations.sums(self.formulas, Cases(), GENERIC)) is None
 
     def _factors(self, in_denominator: bool) -> Iterable[Factor]:
         for value in (self.old, self.new):
@@ -95,7 +83,18 @@ class RationalRule:
     @cached_property
     def order_free(self) -> bool:
         """Whether all orders of arrival are shown to have the same probability, for every n."""
-        return self.finite and bool(equal(*self.old_and_old) and equal(*self.old_and_new))
+        return self.finite and not first_gap(obligations.swaps(self.formulas, Cases(), GENERIC))
+
+
+def first_gap(identities: Iterable[Identity]) -> str | None:
+    """Why the identities are not all established, if they are not."""
+    try:
+        for name, left, right in identities:
+            if not equal(as_value(left), as_value(right)):
+                return f"cannot show that {name}"
+    except (ZeroDivisionError, Undecided):
+        return "cannot show that the formulas never divide by zero"
+    return None
 
 
 def reduced(value: Value) -> Value:
@@ -125,15 +124,9 @@ def _has_definite_coefficient(factor: Factor) -> bool:
     """Whether some monomial in the parameters has a coefficient of one strict sign."""
     if 0 not in signs(Ratio(ONE, {factor: 1})):
         return True
-    slack = [atom in SLACKS for atom in factor.variables]
-    found: dict[tuple[int, ...], set[bool]] = {}
-    at_origin = set()
-    for exponents, coefficient in factor.polynomial.terms():
-        monomial = tuple(0 if is_slack else e for e, is_slack in zip(exponents, slack, strict=True))
-        found.setdefault(monomial, set()).add(coefficient > 0)
-        if monomial == tuple(exponents):
-            at_origin.add(monomial)
-    return not factor.irrational and any(len(found[monomial]) == 1 for monomial in at_origin)
+    parameters = set(factor.variables) - set(SLACKS)
+    found = coefficients_in(factor, parameters).values()
+    return not factor.irrational and any(0 not in signs(coefficient) for coefficient in found)
 
 
 def for_users(value: Value) -> Expr:

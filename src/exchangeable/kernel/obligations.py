@@ -1,4 +1,4 @@
-"""What must be shown of a rule for a claim to hold for every n.
+"""What must be shown of a rule or an urn for a claim to hold for every n.
 
 Nothing here computes. The prover supplies FLINT's rational functions, and a certificate SymPy's.
 
@@ -52,8 +52,8 @@ class Cases:
         if self.stop != self.apart:
             yield a + 1, a + b + c + self.apart + 1, b + self.apart + 1
 
-    def room(self, k: Any) -> Any:
-        """A factor of `new` that is not negative after any possible history."""
+    def unseen(self, k: Any) -> Any:
+        """How many species are left: a factor of `new` that no possible history makes negative."""
         return 1 if self.stop is None or self.apart else self.stop - k
 
     def species(self, k: Any) -> Sequence[Any]:
@@ -119,6 +119,29 @@ def agreements(
     for size, total, k in [(1, generic, generic)] if cases.singletons else states:
         yield Identity(_at("old agrees", k), a.old(size, total, k), b.old(size, total, k))
         yield Identity(_at("new agrees", k), a.new(total, k), b.new(total, k))
+
+
+def urn_sums(urn: Succession, kinds: Sequence[Any], symbols: Sequence[Any]) -> Iterator[Identity]:
+    """The next probabilities sum to 1. Here `old(w, n_j, n)` is of a colour that began with w."""
+    (old, new), (n_j, n, w) = urn, symbols[:3]
+    yield Identity("each draw adds the same", old(w, n_j, n), old(w, 0, n) + n_j * old(0, 1, n))
+    yield Identity("a discovered species begins with nothing", old(0, 0, n), 0)
+    known = sum(count * old(weight, 0, n) for weight, count in kinds)
+    yield Identity("the sum is 1", known + n * old(0, 1, n) + new(n, 0), 1)
+
+
+def urn_swaps(urn: Succession, symbols: Sequence[Any]) -> Iterator[Identity]:
+    (old, new), (n_j, n, w, n_l, v) = urn, symbols
+    yield Identity(
+        "two colours commute",
+        old(w, n_j, n) * old(v, n_l, n + 1),
+        old(v, n_l, n) * old(w, n_j, n + 1),
+    )
+    yield Identity(
+        "a colour and a new species commute",
+        old(w, n_j, n) * new(n + 1, 0),
+        new(n, 0) * old(w, n_j, n + 1),
+    )
 
 
 def _at(name: str, k: Any) -> str:

@@ -1,6 +1,8 @@
 """Values as polynomials in one symbol."""
 
+from collections.abc import Container
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from sympy import Expr
@@ -14,18 +16,19 @@ def factor_coefficients(factor: Factor, symbol: Expr) -> tuple[Value, ...] | Non
     """From the constant term up, or None if the symbol is inside a part such as exp(symbol)."""
     if any(atom != symbol and symbol in atom.free_symbols for atom in factor.present):
         return None
-    if symbol not in factor.present:
-        return (from_polynomial(factor.polynomial),)
-    place = factor.variables.index(symbol)
-    terms: dict[int, dict[tuple[int, ...], Any]] = {}
+    found = {sum(powers): x for powers, x in coefficients_in(factor, [symbol]).items()}
+    return tuple(found.get(degree, ZERO) for degree in range(max(found) + 1))
+
+
+def coefficients_in(factor: Factor, atoms: Container[Expr]) -> dict[tuple[int, ...], Value]:
+    """The coefficient of each monomial in these atoms, by its exponents. That of 1 is first."""
+    chosen = [atom in atoms for atom in factor.variables]
+    groups: dict[tuple[int, ...], dict[tuple[int, ...], Any]] = {(0,) * sum(chosen): {}}
     for exponents, coefficient in factor.polynomial.terms():
-        rest = (*exponents[:place], 0, *exponents[place + 1 :])
-        terms.setdefault(int(exponents[place]), {})[rest] = coefficient
+        rest = tuple([0 if taken else e for e, taken in zip(exponents, chosen, strict=True)])
+        groups.setdefault(tuple(map(int, compress(exponents, chosen))), {})[rest] = coefficient
     context = factor.polynomial.context()
-    return tuple(
-        from_polynomial(context.from_dict(terms[degree])) if degree in terms else ZERO
-        for degree in range(max(terms) + 1)
-    )
+    return {powers: from_polynomial(context.from_dict(terms)) for powers, terms in groups.items()}
 
 
 def coefficients(value: Value, symbol: Expr) -> list[Value] | None:

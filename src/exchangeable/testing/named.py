@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from exchangeable.checks.names import labels_of
 from exchangeable.histories.walk import Walk
 from exchangeable.models.base.model import Model
 from exchangeable.numbers.budget import TooLarge
@@ -76,8 +77,9 @@ def _sequences(draws: Integers, items: range, law: np.ndarray, shown: list[str])
 
 
 def _total(draws: Integers, model: Model, category: int, name: str) -> Events:
-    n = draws.shape[1]
-    logs = log_probabilities(model.numeric(DIGITS).count(category, n), _NEGLIGIBLE)
+    n, labels = draws.shape[1], labels_of(model)
+    law = model.numeric(DIGITS).count(labels[category] if labels else category, n)
+    logs = log_probabilities(law, _NEGLIGIBLE)
     chances = np.zeros(n + 1)
     chances[list(logs)] = np.exp(list(logs.values()))
     counts = np.bincount((draws == category).sum(axis=1), minlength=n + 1)

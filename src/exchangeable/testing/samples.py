@@ -75,7 +75,7 @@ def assert_samples_from(
 
     Examples:
         >>> coin = ex.Multinomial(["1/10", "9/10"])
-        >>> draws = coin.sample_sequences(4, 5000, seed=1)
+        >>> draws = coin.sample_sequence(4, 5000, seed=1)
         >>> ex.testing.assert_samples_from(draws, coin, names=True).draws
         5000
     """

@@ -1,5 +1,7 @@
 """`verify` and `verify_equal` on models that must pass, and on models that must fail."""
 
+import io
+import sys
 from dataclasses import replace
 from fractions import Fraction as F
 from math import factorial
@@ -13,6 +15,7 @@ from oracles import by_rule, histories, hoppe_row, sizes_of
 import exchangeable as ex
 from exchangeable import alpha, k, n, n_j, sigma, t, theta
 from exchangeable.closed_forms.urn import HiddenColourProcess
+from exchangeable.numbers import progress
 
 both_methods = pytest.mark.parametrize("method", ["enumerate", "classes"])
 DE_MORGANS_READING = ex.Rule(old=(n_j + 1) / (n + k + 1), new=1 / (n + k + 1))
@@ -302,6 +305,16 @@ def test_a_check_that_outgrows_the_limits_claims_only_what_it_covered(monkeypatc
     report = ex.verify(mixture, 20)
     assert outcomes(report) == (None, False, None) and report.n < 20
     assert f"holds up to n = {report.n}" in str(report.consistent)
+
+
+def test_progress_shows_on_a_terminal_only(monkeypatch):
+    monkeypatch.setattr(progress, "SECONDS_BEFORE_PROGRESS", 0)
+    for terminal in (True, False):
+        stream = io.StringIO()
+        stream.isatty = lambda terminal=terminal: terminal
+        monkeypatch.setattr(sys, "stderr", stream)
+        assert ex.verify(ex.Ewens(1), 5)
+        assert ("checking" in stream.getvalue()) == terminal
 
 
 def test_an_interrupt_is_not_swallowed():

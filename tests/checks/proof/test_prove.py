@@ -10,9 +10,13 @@ from oracles import by_formulas
 
 import exchangeable as ex
 from exchangeable import alpha, k, lam, n, n_j, sigma, t, theta
+from exchangeable.checks.positivity import Assumed
+from exchangeable.checks.proof import rule_prover
+from exchangeable.closed_forms.urn import Urn
 
 a, b, gamma = sympy.symbols("a b gamma")
 HALF = sympy.Rational(1, 2)
+COIN = ex.Multinomial([a, 1 - a])
 
 
 def gnedin(gamma, zeta=0):
@@ -61,6 +65,20 @@ PROVED = [
     ex.Rule.proportional(old=n_j + alpha, new=(t - k) * alpha),
     ex.Rule(old=0, new=1),
     ex.Mixture([(HALF, ex.Ewens(theta)), (HALF, ex.Johnson(t, alpha))]),
+    ex.fit_ewens([5, 3, 1, 1]).model,
+    ex.fit_pitman_yor([50, 5, 3, 2, 1, 1, 1, 1, 1, 1], digits=5).model,
+    ex.DeMorgan(t, theta),
+    ex.Dirichlet([1, alpha, theta]).named(["x", "y", "z"]),
+    ex.Multinomial([HALF, HALF, 0]),
+    ex.Paintbox(["1/2", "1/3"]),
+    ex.Mixture([(HALF, ex.Ewens(1)), (HALF, ex.DeMorgan(2))]),
+    COIN.integrate(a, a ** (alpha - 1) * (1 - a) ** (theta - 1), (0, 1)),
+    COIN.integrate(a, (a - HALF) ** 2 + HALF**5, ("1/6", 1)).symmetrized(),
+    ex.Mixture([(a, ex.Laplace(2)), (1 - a, ex.Dirichlet([1, 2]))]).integrate(a, 1, (0, 1)),
+    ex.limit(COIN, a, 1),
+    ex.limit(ex.DeMorgan(t, t), t, ex.oo),
+    ex.Laplace(2).given([n, 0]),
+    ex.Gnedin(HALF).given([2, 1]),
     gnedin(HALF),
     gnedin(3, 3),
     gnedin(21, 111),
@@ -100,6 +118,8 @@ def test_proved_with_no_assumptions(model):
         (ex.PitmanYor(a, HALF), {"2*a + 1 >= 0"}),
         (ex.PitmanYor(theta, -1), {"Contains(theta, Naturals)"}),
         (ex.Mixture([(a, ex.Ewens(1)), (1 - a, ex.Ewens(2))]), {"a >= 0", "1 - a >= 0"}),
+        (ex.Paintbox([a, b]), {"a >= 0", "b >= 0", "-a - b + 1 >= 0"}),
+        (ex.DeMorgan(a, theta), {"Contains(a + 1, Naturals)", "a + theta > 0"}),
         (cancelling(n - theta), {"1 - theta > 0"}),
     ],
 )
@@ -132,6 +152,47 @@ def test_a_family_is_not_taken_on_trust():
             return k * super()._new(n, k)
 
     assert ex.prove(Wrong(2)).consistent.counterexample.n == 3
+
+
+def test_a_closed_form_is_not_taken_on_trust():
+    class Misprinted(ex.Ewens):
+        def _block_weight(self, size):
+            return size * super()._block_weight(size)
+
+    for model in (Misprinted(2), ex.Mixture([(HALF, Misprinted(2)), (HALF, ex.DeMorgan(1))])):
+        report = ex.prove(model)
+        assert report.exchangeable and not report and report.closed_form.counterexample.n == 2
+    assert ex.prove(ex.Ewens(2)).closed_form
+
+
+def test_an_urn_is_not_taken_on_trust(monkeypatch):
+    monkeypatch.setattr(Urn, "gained", lambda urn, weight, n_j: weight + n_j * n_j)
+    assert ex.prove(ex.DeMorgan(2)).consistent.holds is False
+
+
+def test_conditioning_needs_an_exchangeable_law():
+    rule = ex.Rule.proportional(old=n_j + 1, new=1)
+    assert not ex.prove(rule.given(ex.SetPartition([[1], [2]]))).exchangeable
+
+
+@pytest.mark.usefixtures("short_search")
+def test_a_sabotaged_prover_proves_nothing_false(monkeypatch):
+    monkeypatch.setattr(rule_prover, "first_gap", lambda identities: None)
+    for step in ("not_negative", "not_zero", "natural"):
+        monkeypatch.setattr(Assumed, step, lambda assumed, value: assumed)
+    assert not ex.prove(ex.Rule.proportional(old=n_j + 1, new=1)).exchangeable
+    assert not ex.prove(ex.Rule(old=n_j / (n + 2), new=1 / (n + 2))).consistent
+    assert not ex.prove(ex.Rule.proportional(old=n_j + 1, new=10**6 + HALF - k)).normalized
+    assert not ex.prove(COIN).normalized
+    assert not any(ex.prove(cancelling(n - 10**6)).verdicts)
+    assert not ex.prove_equal(ex.Ewens(1), ex.Ewens(2))
+    assert ex.prove(ex.Ewens(1))
+
+
+def test_two_fits_that_agree_in_every_digit():
+    fit, wider = (ex.fit_ewens([5, 3, 1, 1], digits=digits).model for digits in (30, 10))
+    assert ex.prove_equal(fit, ex.fit_ewens([5, 3, 1, 1]).model)
+    assert "the sides agree to" in str(ex.prove_equal(fit, wider))
 
 
 def late(n_j, n, k, until):
@@ -190,8 +251,6 @@ class TestTraps:
             ex.Rule.proportional(old=n_j + 1, new=10**6 + HALF - k),
             ex.Rule(old=n_j / (n + sympy.floor(n / 1000) + 1), new=1 / (n + 1)),
             ex.Rule.from_function(lambda sizes: [F(x, sum(sizes) + 1) for x in (*sizes, 1)]),
-            ex.DeMorgan(2),
-            ex.Mixture([(HALF, ex.Ewens(1)), (HALF, ex.DeMorgan(2))]),
         ],
         ids=str,
     )
@@ -217,7 +276,7 @@ class TestTraps:
         assert verdict.counterexample.n == 41 and "may not be the smallest" in verdict.detail
 
     def test_equality_without_formulas_or_past_a_pole_is_undecided(self):
-        assert ex.prove_equal(ex.DeMorgan(2), ex.DeMorgan(2)).holds is None
+        assert ex.prove_equal(ex.Law(ex.Ewens(1).eppf), ex.Ewens(1)).holds is None
         assert ex.prove_equal(ex.Ewens(1), cancelling(n - 10**6)).holds is None
 
 
@@ -229,6 +288,9 @@ class TestTraps:
         (ex.Carnap(t, t), ex.Laplace(t)),
         (ex.DeMorgan(0, theta), ex.Rule.proportional(old=n_j, new=theta)),
         (ex.Laplace(2), two_species((2 - k) * 4 / (5 - k))),
+        (ex.Ewens(theta).given([1, 1]), ex.DeMorgan(2, theta)),
+        (ex.Laplace(2).given([1, 0]), ex.Dirichlet([2, 1])),
+        (ex.Dirichlet([1, 2]).symmetrized(), ex.Dirichlet([2, 1]).symmetrized()),
         (ex.Laplace(1), ex.Rule(old=n_j**2 / n**2, new=0)),
         (ex.Rule(old=0, new=1), ex.Rule(old=(n_j - 1) / n, new=k / n)),
     ],
@@ -247,6 +309,8 @@ def test_equal(first, second):
         (ex.Ewens(theta), ex.PitmanYor(theta, sigma)),
         (ex.Laplace(3), ex.Laplace(2)),
         (ex.DeMorgan(2), ex.Ewens(1)),
+        (ex.DeMorgan(2), ex.DeMorgan(2, 2)),
+        (ex.Dirichlet([1, 2]), ex.Multinomial(["1/3", "2/3"])),
     ],
     ids=str,
 )

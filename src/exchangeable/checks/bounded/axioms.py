@@ -12,7 +12,7 @@ from exchangeable.checks.bounded.claim import Check, Claim, braced
 from exchangeable.checks.bounded.enumeration import Level
 from exchangeable.checks.positivity import satisfiable
 from exchangeable.checks.verdict import Verdict
-from exchangeable.histories.process import Process, Sizes
+from exchangeable.histories.process import Process, Row, Sizes
 from exchangeable.histories.walk import Node
 from exchangeable.kernel.obligations import CLAIMS, CLOSED_FORM
 from exchangeable.numbers.expressions import free_symbols
@@ -27,6 +27,8 @@ def leaks(process: Process, parents: Iterable[Node]) -> Iterator[tuple[Node, Val
 
     With it come their sum, and that of the next probabilities if a rule gives those.
     """
+    # Histories that differ only in order have the same few objects in their rows.
+    summed: dict[tuple[int, ...], Row] = {}
     for parent in parents:
         children, row = parent.children, process.row(parent.state, parent.sizes)
         if row is None:
@@ -35,9 +37,11 @@ def leaks(process: Process, parents: Iterable[Node]) -> Iterator[tuple[Node, Val
             )
             if not extended == parent.probability:  # noqa: SIM201 (balls can be neither)
                 yield parent, extended, None
-        elif not plainly_one([(row[label], times) for label, times, _ in children]):
-            whole = total(row)
-            if not whole == ONE:  # noqa: SIM201
+        elif (entries := tuple(sorted(map(id, row)))) not in summed:
+            chances = [(row[label], times) for label, times, _ in children]
+            if plainly_one(chances) or (whole := total(row)) == ONE:
+                summed[entries] = row
+            else:
                 yield parent, parent.probability * whole, whole
 
 
@@ -106,7 +110,8 @@ class Axioms:
 
     def _check_signs(self, level: Level) -> None:
         size, known = level.size, len(self._doubtful)
-        for node in level.nodes:
+        sure = all(-1 not in signs(node.probability) for node in level.cases)
+        for node in () if sure else level.nodes:
             probability = node.probability
             if -1 not in signs(probability):
                 continue

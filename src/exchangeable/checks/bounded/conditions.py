@@ -31,8 +31,8 @@ def conditions(model: Model, n: int, *, sequences: bool = False) -> list[Expr]:
         sequences: True gives the conditions on the law of the named categories.
 
     Examples:
-        >>> ex.conditions(ex.Rule(old=(n_j - sigma) / (n + 1), new=(1 + alpha * k) / (n + 1)), 5)
-        [Eq(alpha - sigma, 0)]
+        >>> ex.conditions(ex.Rule(old=(n_j + sigma) / (n + 1), new=(1 + alpha * k) / (n + 1)), 5)
+        [Eq(alpha + sigma, 0)]
     """
     model, n = require_model(model), to_integer(n, "n", least=1)
     require_flag(sequences, "sequences")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 from exchangeable.histories.process import Dependence, Process
@@ -10,6 +12,7 @@ from exchangeable.histories.walk import Node, Walk, class_estimate, require_node
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.collector import collector_paused
 from exchangeable.numbers.printing import brief, integer_text
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.values import ONE
 from exchangeable.partitions.counting import bell, set_partition_estimate
 
@@ -26,11 +29,12 @@ class Level(NamedTuple):
     """Where the parents' extensions lead."""
     cases: list[Node]
     """Between them they count every history: the nodes, or the census's entries by value."""
+    watch: Callable[[Iterable[Node]], Iterable[Node]] = iter
 
     def weigh(self, process: Process) -> None:
         """Give each node its probability."""
         probability = process.probability
-        for node in self.nodes if self.cases is self.nodes else [*self.nodes, *self.cases]:
+        for node in self.watch(self.nodes if self.cases is self.nodes else self.nodes + self.cases):
             node.probability = probability(node.state)
 
 
@@ -52,8 +56,10 @@ class Enumeration:
             cheaper = 'Use method="classes", or ex.prove'
         if self._with_census:
             require(job, cheaper, memory=12 * set_partition_estimate(n))
-        nodes = class_estimate(process, n, dependence if merging else Dependence.HISTORY)
-        require_nodes(nodes, process, job, cheaper, 3 + n // 3)
+        self._dependence = dependence if merging else Dependence.HISTORY
+        require_nodes(
+            class_estimate(process, n, self._dependence), process, job, cheaper, 3 + n // 3
+        )
         self.walk = Walk(process, by_class=by_class, merging=merging)
         self._thinning = merging and process.memoryless
 
@@ -64,9 +70,16 @@ class Enumeration:
             from exchangeable.checks.bounded.census import Census  # It imports NumPy.
 
             census = Census(self.process, walk.nodes[0], self.n)
+        # Each node is weighed, and extended unless it is of the last size.
+        nodes = [class_estimate(self.process, x, self._dependence) for x in range(self.n + 1)]
+        ticks = chain(tracked(range(int(2 * sum(nodes) - nodes[-1])), "checking"), repeat(0))
+
+        def watch(nodes: Iterable[Node]) -> Iterable[Node]:
+            return map(itemgetter(0), zip(nodes, ticks, strict=False))
+
         with collector_paused():
             for size in range(1, self.n + 1):
-                parents = walk.advance()
+                parents = walk.advance(watch)
                 if census:
                     census.advance(parents, walk.nodes)
                 cases = census.cases() if census else walk.nodes
@@ -75,7 +88,7 @@ class Enumeration:
                     raise RuntimeError(
                         f"{count} set partitions of size {size} is not Bell's number"
                     )
-                yield Level(size, parents, walk.nodes, cases)
+                yield Level(size, parents, walk.nodes, cases, watch)
                 self.size, self.count = size, count
                 if self._thinning and size < self.n:
                     walk.thin(1)

@@ -14,13 +14,14 @@ from sympy import Expr
 
 from exchangeable.checks.assumptions import as_conditions
 from exchangeable.checks.positivity import satisfiable
+from exchangeable.closed_forms.gibbs_weights import GibbsWeights
 from exchangeable.closed_forms.rational_rule import RationalRule, reduced
-from exchangeable.models.base.definition import GibbsWeights
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.collector import collector_paused
 from exchangeable.numbers.expressions import free_symbols
 from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.printing import brief
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.signs import negative, signs
 from exchangeable.numbers.special import power
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value
@@ -106,7 +107,7 @@ def passes(rule: RationalRule, weights: GibbsWeights | None, n: int) -> tuple[Ex
     classes: Classes | None = {1: [ONE, 0, 1, 1, {1: 1}]}
     try:
         with collector_paused():
-            for size in range(1, n + 1):
+            for size in tracked(range(1, n + 1), "checking"):
                 if classes is None or not products.match_closed_form(classes, size):
                     return None
                 if size < n:

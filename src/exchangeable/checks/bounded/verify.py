@@ -50,15 +50,16 @@ def verify(model: Model, n: int, method: str = "auto", *, rtol: float | None = N
         method = chosen_method(process, n, method)
         verdicts = _quick_pass(model, process, n) if method == "classes" and not rtol else None
         if verdicts:
-            count, covered = bell(n), coverage(bell(n), "set partition", n, method)
+            covered = coverage(bell(n), "set partition", n, method)
         else:
             enumeration = Enumeration(process, n, method)
             check = Check(process, tolerance, labels_of(model))
             axioms = Axioms(check, partial(definition.closed_form, names=names))
             verdicts = run(enumeration, axioms)
-            n, count, covered = enumeration.size, enumeration.count, enumeration.covered
+            n, covered = enumeration.size, enumeration.covered
     covered += FORGOTTEN if names_differ(model) and not names else ""
-    sizes: dict[str, Any] = {"n": n, "set_partitions": None if names else count}
+    # Between them, the named sequences cover every set partition that is possible.
+    sizes: dict[str, Any] = {"n": n, "set_partitions": bell(n)}
     return Report(repr(model), covered, method, *verdicts, **sizes)
 
 

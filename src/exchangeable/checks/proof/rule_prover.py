@@ -2,40 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any
 
-import sympy
 from flint import fmpq, fmpq_poly
 from sympy import Expr
 
-from exchangeable.checks.positivity import Assumed, Condition, misses_integers
-from exchangeable.checks.proof.certificate import Component
+from exchangeable.checks.positivity import Assumed, misses_integers
 from exchangeable.closed_forms.rational_rule import (
     COUNTS,
+    GENERIC,
     N_J,
-    N_L,
     SLACKS,
     K,
     N,
     RationalRule,
+    first_gap,
     numerator_factors,
 )
 from exchangeable.kernel import obligations
-from exchangeable.kernel.obligations import CLAIMS, EQUAL, Cases, Identity, Succession
+from exchangeable.kernel.obligations import CLAIMS, EQUAL, Cases
+from exchangeable.kernel.rules import Component
 from exchangeable.numbers import symbols
 from exchangeable.numbers.expressions import from_sympy, substitute, to_sympy
 from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.polynomials import factor_coefficients
-from exchangeable.numbers.precision import Undecided, working_precision
+from exchangeable.numbers.precision import working_precision
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.signs import POSITIVE, signs, solvable
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, as_value, equal
+from exchangeable.numbers.signs import solvable
+from exchangeable.numbers.values import ONE, ZERO, Ratio, as_value
 
 _MOST_CASES = 200
-_COUNTS = (N_J, N, K, N_L)
 _SLACKS = tuple(map(from_sympy, SLACKS))
 _WRITTEN = {symbols.n_j: N_J, symbols.n: N, symbols.k: K}
 
@@ -44,11 +42,7 @@ class Subject:
     """A rule that is rational in the counts."""
 
     def __init__(self, known: RationalRule) -> None:
-        self.known = known
-        self.formulas = Succession(
-            cache(lambda *state: known.old_at(*map(as_value, state))),
-            cache(lambda *state: known.new_at(*map(as_value, state))),
-        )
+        self.known, self.formulas = known, known.formulas
         self.divisors = [f for f in dict.fromkeys(self._divisors()) if not misses_integers(f)]
 
     def _divisors(self) -> Iterator[Factor]:
@@ -63,16 +57,16 @@ class Subject:
         if self.known.sum_of_weights is not None:
             yield from numerator_factors(self.known.sum_of_weights)
 
-    def component(self, weight: Value, cases: Cases, counts: Sequence[Expr]) -> Component:
+    def component(self, cases: Cases, counts: Sequence[Expr]) -> Component:
         if self.known.written:
             renamed = {x: y for x, y in zip(_WRITTEN, counts, strict=False) if x != y}
             old, new = (x.xreplace(renamed) for x in self.known.written)
         else:
-            at = dict(zip(COUNTS, map(from_sympy, counts), strict=True))
+            at = dict(zip(COUNTS, map(from_sympy, counts), strict=False))
             old, new = (to_sympy(substitute(x, at)) for x in (self.known.old, self.known.new))
         if cases.stop is not None:
             cases = replace(cases, stop=to_sympy(cases.stop))
-        return Component(old, new, self.known.sum_of_weights is not None, to_sympy(weight), cases)
+        return Component(old, new, self.known.sum_of_weights is not None, cases=cases)
 
 
 @dataclass(frozen=True)
@@ -91,9 +85,9 @@ def argue_law(subject: Subject, assumed: Assumed) -> Argument:
         if argument.gaps:
             return argument
         gaps = {}
-        if gap := _first_gap(obligations.swaps(subject.formulas, cases, _COUNTS)):
+        if gap := first_gap(obligations.swaps(subject.formulas, cases, GENERIC)):
             gaps["exchangeable"] = gap
-        if gap := _first_gap(obligations.sums(subject.formulas, cases, _COUNTS)):
+        if gap := first_gap(obligations.sums(subject.formulas, cases, GENERIC)):
             gaps["normalized"] = gaps["consistent"] = gap
         elif signed := _signed(subject, cases, argument.assumed):
             argument = replace(argument, assumed=signed)
@@ -107,8 +101,8 @@ def argue_law(subject: Subject, assumed: Assumed) -> Argument:
 def argue_equality(a: Subject, b: Subject) -> Argument:
     def attempt(cases: Cases) -> Argument:
         argument = _groundwork([a, b], cases, Assumed(), [EQUAL])
-        identities = obligations.agreements(a.formulas, b.formulas, cases, _COUNTS)
-        gap = None if argument.gaps else _first_gap(identities)
+        identities = obligations.agreements(a.formulas, b.formulas, cases, GENERIC)
+        gap = None if argument.gaps else first_gap(identities)
         return replace(argument, gaps={EQUAL: gap}) if gap else argument
 
     return _best(attempt, a, signed=False)
@@ -159,7 +153,7 @@ def _groundwork(
     subjects: Sequence[Subject], cases: Cases, assumed: Assumed, claims: Sequence[str]
 ) -> Argument:
     """Possible histories stay within the cases, and no formula divides by zero there."""
-    if gap := _first_gap(obligations.bounds(subjects[0].formulas, cases, _COUNTS)):
+    if gap := first_gap(obligations.bounds(subjects[0].formulas, cases, GENERIC)):
         return Argument(cases, assumed, gaps=dict.fromkeys(claims, gap))
     for state in cases.states(*_SLACKS):
         at = dict(zip(COUNTS, map(as_value, state), strict=False))
@@ -173,22 +167,9 @@ def _groundwork(
 
 
 def _signed(subject: Subject, cases: Cases, start: Assumed) -> Assumed | None:
-    assumed: Assumed | None = start
-    if isinstance(cases.stop, Ratio):
-        evident = signs(cases.stop) == POSITIVE and sympy.expand(to_sympy(cases.stop)).is_integer
-        assumed = start if evident else start.adding([Condition(cases.stop, "whole")])
+    assumed = start.natural(cases.stop) if isinstance(cases.stop, Ratio) else start
     old, new = subject.formulas
     for n_j, n, k in cases.states(*_SLACKS):
-        for value in (old(n_j, n, k), new(n, k) / cases.room(k)):
+        for value in (old(n_j, n, k), new(n, k) / cases.unseen(k)):
             assumed = assumed and assumed.not_negative(value)
     return assumed
-
-
-def _first_gap(identities: Iterable[Identity]) -> str | None:
-    try:
-        for name, left, right in identities:
-            if not equal(as_value(left), as_value(right)):
-                return f'the identity "{name}" is not established'
-    except (ZeroDivisionError, Undecided):
-        return "cannot show that the formulas never divide by zero"
-    return None

@@ -1,0 +1,268 @@
+"""The check of a proof that a model is a law for every n, or that two models are equal.
+
+A model is a mixture of rules, urns, and operations on other mixtures. The three claims are linear
+equations and weak inequalities between probabilities, so sums over names, mixtures, integrals and
+limits keep each of them. Conditioning on data keeps the three together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy
+from sympy import Expr, S
+
+from exchangeable.kernel import obligations
+from exchangeable.kernel.obligations import CLAIMS, CLOSED_FORM, EQUAL, Cases, Identity, Succession
+from exchangeable.kernel.signs import SLACKS, Facts, atoms, identical
+
+Point = dict[Expr, Expr]
+
+
+class Unconfirmed(Exception):
+    """The first step that the kernel could not confirm."""
+
+
+def _require(holds: Any, step: str) -> None:
+    if not holds:
+        raise Unconfirmed(f"cannot show that {step}")
+
+
+@dataclass(frozen=True)
+class Component:
+    """One rule, with its formulas as they were written."""
+
+    old: Expr
+    new: Expr
+    proportional: bool = False
+    """Whether the formulas are weights, still to be divided by their sum."""
+    weight: Expr = S.One
+    """Its share of a mixture."""
+    cases: Cases = field(default_factory=Cases)
+    gibbs: tuple[Expr, Expr] | None = None
+    """V(n, k) and W(n_j), if its eppf is said to be V W(n_1) ... W(n_k)."""
+    from_gibbs: bool = False
+    """Whether V and W define the model, so that every claim needs the rule to match them."""
+    kinds: Sequence[tuple[Expr, Expr]] | None = None
+    """For an urn, each first weight w and how many colours have it. Then `old` has w, and no k."""
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A model made from a mixture: by a "prior", a "limit", "given" data, or "symmetrized"."""
+
+    kind: str
+    rules: tuple[Component | Operation, ...]
+    weight: Expr = S.One
+    ranges: Sequence[tuple[Expr, Expr, Expr, bool]] = ()
+    """Each symbol that it removes, outermost first: the ends of its range, and if it is whole."""
+    density: Expr = S.One
+
+
+@dataclass(frozen=True, repr=False)
+class Proof:
+    claims: tuple[str, ...]
+    rules: tuple[Component | Operation, ...]
+    """The components of a mixture, which may be one, or the two rules that are equal."""
+    counts: tuple[Expr, ...]
+    """The symbols n_j, n, k and n_l, and for an urn w and v."""
+    assumptions: tuple[Expr, ...] = ()
+    example: Mapping[Expr, Expr] = field(default_factory=dict, hash=False)
+    """Values that meet the assumptions."""
+
+    def confirm(self) -> None:
+        """Raise `Unconfirmed` unless every step holds."""
+        try:
+            self._confirm(Facts(self.assumptions))
+        except (ArithmeticError, TypeError, ValueError) as error:
+            raise Unconfirmed("cannot show that every formula has a real value") from error
+
+    def _confirm(self, facts: Facts) -> None:
+        symbols = {x for x in self.counts if x.is_Symbol}
+        _require(len(symbols) == len(self.counts), "the counts are different symbols")
+        self._require_no_counts(*self.assumptions)
+        allowed = all(sympy.check_assumptions(x, symbol) for symbol, x in self.example.items())
+        met = (x.func(*(side.xreplace(self.example) for side in x.args)) for x in self.assumptions)
+        _require(allowed and all(x is S.true for x in met), "the assumptions can be met")
+        if self.claims != (EQUAL,):
+            known = {*CLAIMS, CLOSED_FORM}
+            _require(self.claims and set(self.claims) <= known, "the claims are known")
+            return self._mixture(self.rules, facts)
+        a, b = (self._component(x, facts) for x in self.rules if isinstance(x, Component))
+        alike = a.cases == b.cases and (a.kinds is None) == (b.kinds is None)
+        _require(alike and len(self.rules) == 2, "the two are divided into the same cases")
+        return _require_identities(self.agreements(a, b))
+
+    def _require_no_counts(self, *formulas: Any) -> None:
+        _require(not sympy.Tuple(*formulas).has(*self.counts), "no parameter is a count")
+
+    def _require_rational(self, *formulas: Expr) -> None:
+        self._require_no_counts(*(x for y in formulas for x in atoms(y) if x not in self.counts))
+
+    def _mixture(self, parts: Sequence[Component | Operation], facts: Facts) -> None:
+        shares = [part.weight for part in parts]
+        self._require_no_counts(*shares)
+        _require(identical(sympy.Add(*shares), S.One), "the mixture's weights sum to 1")
+        _require(all(map(facts.not_negative, shares)), "no weight is negative")
+        for part in parts:
+            if isinstance(part, Component):
+                self._component(part, facts)
+                continue
+            keeps = part.kind in ("prior", "limit", "symmetrized") or {*CLAIMS} <= {*self.claims}
+            _require(keeps, "what is conditioned is an exchangeable law")
+            self._require_no_counts(part.density, *(x[:3] for x in part.ranges))
+            inner = facts
+            for symbol, low, high, whole in part.ranges:
+                inner = inner.within(symbol, low, high, whole)
+            signed = "normalized" not in self.claims or inner.not_negative(part.density)
+            _require(signed, "the prior is nowhere negative")
+            self._mixture(part.rules, inner)
+
+    def _component(self, rule: Component, facts: Facts) -> Component:
+        (n_j, n, k, n_l, w, v), cases, (a, _, c) = self.counts, rule.cases, SLACKS
+        self._require_rational(rule.old, rule.new)
+        self._require_no_counts(cases.stop or 1, *(rule.kinds or ()))
+        if rule.kinds is None:
+            divided = cases.apart >= 0 and (cases.stop == cases.apart or not cases.identities_apart)
+            _require(divided and cases.stop != 0, "the cases cover every possible history")
+            strays = rule.old.has(n_l, w, v) or rule.new.has(n_j, n_l, w, v)
+            states = [self._at(*state) for state in cases.states(*SLACKS)]
+            old, new = self._probabilities(rule)
+            chances = [x.xreplace(at) for at in states for x in (old, new / cases.unseen(k))]
+            naturals = [] if cases.stop is None else [S(cases.stop)]
+        else:
+            strays = rule.old.has(k, n_l, v) or rule.new.has(n_j, k, n_l, w, v)
+            strays = strays or rule.proportional or any(x.has(w) for x in self.divisors(rule))
+            states, drawn = [{n_j: a, n: a + c}], {n_j: a + 1, n: a + c + 1, w: S.Zero}
+            chances = [rule.old.xreplace(states[0] | {w: x}) for x, _ in rule.kinds]
+            chances += [rule.old.xreplace(drawn), rule.new.xreplace({n: c})]
+            naturals = [count + 1 for _, count in rule.kinds]
+        _require(not strays, "the formulas have only their own counts")
+        for divisor in self.divisors(rule):
+            _require(facts.not_zero(divisor, states), f"{divisor} is never 0")
+        _require_identities(self.identities_of(rule))
+        if "normalized" in self.claims:
+            _require(all(map(facts.natural, set(naturals))), "the number of species is whole")
+            _require(all(map(facts.not_negative, chances)), "no probability is negative")
+        if rule.gibbs and (rule.from_gibbs or CLOSED_FORM in self.claims):
+            self._closed_form(rule, facts, *rule.gibbs)
+        return rule
+
+    def _closed_form(self, rule: Component, facts: Facts, species: Expr, block: Expr) -> None:
+        """By induction: V W(n_1) ... W(n_k) begins at 1, and grows as the rule says."""
+        (n_j, n, k, *others), (old, new) = self.counts, self._probabilities(rule)
+        strays = species.has(n_j, *others) or block.has(n, k, *others)
+        _require(not strays, "V and W have only their own counts")
+        first = block.xreplace({n_j: S.One}).doit()
+        start = species.xreplace({n: S.One, k: S.One}).doit() * first
+        joined = self._ratio(species, {n: n + 1}) + self._ratio(block, {n_j: n_j + 1})
+        opened = [*self._ratio(species, {n: n + 1, k: k + 1}), (first, 1)]
+        everywhere = [self._at(*state) for state in Cases().states(*SLACKS)]
+        divisors = [x for x, e in joined + opened if e < 0] + self.divisors(rule)
+        for x in dict.fromkeys(divisors):
+            _require(facts.not_zero(x, everywhere), f"the closed form's divisor {x} is never 0")
+        for ratio, chance in ([(start, 1)], S.One), (joined, old), (opened, new):
+            found = sympy.Mul(*(x**e for x, e in ratio))
+            _require(identical(found, chance), "the closed form is the product of the rule")
+
+    def _ratio(self, term: Expr, step: Point) -> list[tuple[Expr, int]]:
+        """Factors, with their exponents, by which one step multiplies a hypergeometric term."""
+        found: list[tuple[Expr, int]] = []
+        for factor in sympy.Mul.make_args(term):
+            base, power = factor.as_base_exp()
+            if not base.has(*self.counts):
+                change = sympy.expand(power.xreplace(step) - power)
+                found += [(base, change)] if change.is_Integer else [(base**change, 1)]
+                continue
+            _require(power.is_Integer, f"{factor} is hypergeometric")
+            if isinstance(base, sympy.Product):
+                [(index, low, high)] = base.limits
+                self._require_no_counts(base.function, low)
+                change = sympy.expand(high.xreplace(step) - high)
+                _require(change in (0, 1), f"{factor} gains at most one factor")
+                found.append((base.function.xreplace({index: high + 1}), power * change))
+            elif type(base) in _GAMMAS:
+                for z, e in _GAMMAS[type(base)](*base.args):
+                    change = sympy.expand(z.xreplace(step) - z)
+                    _require(change.is_Integer, f"{factor} is hypergeometric")
+                    found += [(z + i, e * power) for i in range(change)]
+                    found += [(z + i, -e * power) for i in range(change, 0)]
+            else:
+                found += [(base.xreplace(step), power), (base, -power)]
+        self._require_rational(*(x for x, _ in found))
+        return found
+
+    def _at(self, *state: Any) -> Point:
+        return dict(zip(self.counts, map(S, state), strict=False))
+
+    def _succession(self, old: Expr, new: Expr) -> Succession:
+        n_j = self.counts[0]
+        return Succession(
+            lambda *state: old.xreplace(self._at(*state)),
+            lambda *state: new.xreplace(self._at(n_j, *state)),
+        )
+
+    def _urn(self, urn: Component) -> Succession:
+        n_j, n, _, _, w, _ = self.counts
+        return Succession(
+            lambda *state: urn.old.xreplace(dict(zip((w, n_j, n), map(S, state), strict=True))),
+            lambda size, _: urn.new.xreplace({n: size}),
+        )
+
+    def _sum_of_weights(self, rule: Component) -> Expr:
+        (old, new), (_, n, k, *_) = self._succession(rule.old, rule.new), self.counts
+        return old(n - k + 1, n, k) + (k - 1) * old(1, n, k) + new(n, k)
+
+    def _probabilities(self, rule: Component) -> tuple[Expr, Expr]:
+        scale = self._sum_of_weights(rule) if rule.proportional else S.One
+        return rule.old / scale, rule.new / scale
+
+    def divisors(self, rule: Component) -> list[Expr]:
+        found = [x for y in (rule.old, rule.new) for x in obligations.written_denominators(y)]
+        return list(dict.fromkeys(found + [self._sum_of_weights(rule)] * rule.proportional))
+
+    def identities_of(self, rule: Component) -> Iterator[Identity]:
+        (n_j, n, k, n_l, w, v), summed = self.counts, {"normalized", "consistent"} & {*self.claims}
+        if rule.kinds is not None:
+            urn, symbols = self._urn(rule), (n_j, n, w, n_l, v)
+            yield from obligations.urn_sums(urn, rule.kinds, symbols) if summed else ()
+            yield from obligations.urn_swaps(urn, symbols) if "exchangeable" in self.claims else ()
+            return
+        if rule.proportional:
+            weights = self._succession(rule.old, rule.new)
+            affine = next(obligations.sums(weights, Cases(), (n_j, n, k, n_l)))
+            yield affine._replace(name="the weight of old is affine in n_j")
+        arguments = self._succession(*self._probabilities(rule)), rule.cases, (n_j, n, k, n_l)
+        yield from obligations.bounds(*arguments)
+        yield from obligations.sums(*arguments) if summed else ()
+        yield from obligations.swaps(*arguments) if "exchangeable" in self.claims else ()
+
+    def agreements(self, a: Component, b: Component) -> Iterator[Identity]:
+        if a.kinds is None or b.kinds is None:
+            first, second = (self._succession(*self._probabilities(x)) for x in (a, b))
+            yield from obligations.agreements(first, second, a.cases, self.counts[:4])
+            return
+        (n_j, n, *_), first, second = self.counts, self._urn(a), self._urn(b)
+        for (w, count), (v, other) in [*zip(a.kinds, b.kinds, strict=True), ((0, 0), (0, 0))]:
+            yield from [Identity("a kind has as many colours", count, other)] * (count != other)
+            yield Identity("a kind agrees", first.old(w, n_j, n), second.old(v, n_j, n))
+        yield Identity("new agrees", first.new(n, 0), second.new(n, 0))
+
+
+# Each function as the arguments z of the factors Γ(z) in it, with their exponents. Only the steps
+# Γ(z + 1) = z Γ(z) are used, and those hold for these functions even where Γ has a pole.
+_GAMMAS: dict[Any, Any] = {
+    sympy.gamma: lambda z: [(z, 1)],
+    sympy.factorial: lambda m: [(m + 1, 1)],
+    sympy.RisingFactorial: lambda x, m: [(x + m, 1), (x, -1)],
+    sympy.FallingFactorial: lambda x, m: [(x + 1, 1), (x - m + 1, -1)],
+    sympy.binomial: lambda x, m: [(x + 1, 1), (x - m + 1, -1), (m + 1, -1)],
+    sympy.beta: lambda x, y: [(x, 1), (y, 1), (x + y, -1)],
+}
+
+
+def _require_identities(identities: Iterator[Identity]) -> None:
+    for name, left, right in identities:
+        _require(identical(S(left), S(right)), name)
