@@ -10,7 +10,8 @@ import sympy
 
 import exchangeable as ex
 from exchangeable import alpha, k, n, n_j, sigma, t, theta
-from exchangeable.kernel.obligations import CLAIMS, Cases
+from exchangeable.kernel.obligations import CLAIMS, CLOSED_FORM, Cases
+from exchangeable.kernel.signs import SLACKS
 
 HALF = sympy.Rational(1, 2)
 PITMAN_YOR = replace(ex.prove(ex.PitmanYor(theta, sigma)).certificate, claims=CLAIMS)
@@ -20,7 +21,16 @@ WEIGHTS = ex.prove(ex.Rule.proportional(old=n_j, new=theta)).certificate
 MIXTURE = ex.prove(ex.Mixture([(HALF, ex.Ewens(1)), (HALF, ex.Laplace(3))])).certificate
 EQUAL = ex.prove_equal(ex.DeMorgan(0), ex.Ewens(1)).certificate
 QUADRATIC = ex.prove(ex.Ewens(sigma**2 - sigma + 1)).certificate
-GENUINE = [PITMAN_YOR, JOHNSON, EWENS, WEIGHTS, MIXTURE, EQUAL, QUADRATIC]
+p = sympy.Symbol("p")
+COIN = ex.Multinomial([p, 1 - p])
+URN = ex.prove(ex.DeMorgan(2, 1)).certificate
+PRIOR = ex.prove(COIN.integrate(p, 1, (0, 1))).certificate
+GIVEN = ex.prove(ex.Gnedin(HALF).given([2, 1])).certificate
+URNS = ex.prove_equal(ex.DeMorgan(2), ex.Ewens(1).given([1, 1])).certificate
+CLOSED = replace(ex.prove(ex.Ewens(1)).certificate, claims=(CLOSED_FORM,))
+GENUINE = [PITMAN_YOR, JOHNSON, EWENS, WEIGHTS, MIXTURE, EQUAL, QUADRATIC, URN, PRIOR, GIVEN, URNS]
+_, _, _, n_l, w, v = URN.counts
+i = sympy.Symbol("i")
 
 
 def with_rule(certificate, **changes):
@@ -32,6 +42,35 @@ def cancelling(factor):
     return with_rule(EWENS, old=n_j * factor / sympy.expand(factor * (n + 1)))
 
 
+def only(claim, certificate, **changes):
+    return replace(with_rule(certificate, **changes), claims=(claim,))
+
+
+def gibbs(species, block=sympy.factorial(n_j - 1), **changes):
+    return with_rule(CLOSED, gibbs=(sympy.S(species), sympy.S(block)), **changes)
+
+
+def urn(*kinds, new=1, old=w + n_j):
+    """Pólya's urn, with a total that makes its probabilities sum to 1."""
+    kinds = sympy.sympify(kinds)
+    whole = n + new + sum(weight * count for weight, count in kinds)
+    return with_rule(URN, kinds=kinds, old=old / whole, new=new / whole)
+
+
+def ranged(low, high, whole=False):
+    return with_rule(PRIOR, ranges=((PRIOR.rules[0].ranges[0][0], *sympy.S([low, high]), whole),))
+
+
+# Ewens's V at theta = 1, in every kind of factor that the kernel reads.
+SAME_V = [
+    1 / sympy.gamma(n + 1),
+    1 / sympy.Product(i, (i, 1, n)),
+    sympy.ff(n, k) / sympy.binomial(n, k) / sympy.factorial(k) / sympy.factorial(n),
+    sympy.beta(n + 1, k) / sympy.gamma(k) / sympy.factorial(n) ** 2 * sympy.factorial(n + k),
+    sympy.rf(n + 1, k) / sympy.factorial(n + k),
+    (n + 1) / sympy.factorial(n + 1),
+    sympy.gamma(HALF - n) * sympy.rf(HALF, n) * (-1) ** n / sympy.gamma(HALF) / sympy.factorial(n),
+]
 NOT_EXCHANGEABLE = with_rule(EWENS, old=(n_j + 1) / (n + k + 1), new=1 / (n + k + 1))
 FRACTIONAL = with_rule(
     EWENS,
@@ -75,12 +114,118 @@ TAMPERED = {
     "an unknown claim": replace(EWENS, claims=("stationary",)),
     "no claim": replace(EWENS, claims=()),
     "no rule": replace(EWENS, rules=()),
+    "one symbol for two counts": replace(
+        only("exchangeable", EWENS, old=1 / (n + n_j), new=sympy.S.Zero),
+        counts=(n_j, n, k, n_j, w, v),
+    ),
+    "an assumption on a slack": replace(
+        EWENS, assumptions=(SLACKS[0] + 1 > p,), example={p: 0 * p}
+    ),
+    "a share with a count": replace(
+        MIXTURE,
+        rules=tuple(
+            replace(x, weight=y / (n + 1)) for x, y in zip(MIXTURE.rules, (1, n), strict=True)
+        ),
+    ),
+    "a count inside a function": only("exchangeable", EWENS, old=sympy.S.Zero, new=sympy.sin(k)),
+    "a last species that is a count": only(
+        "exchangeable", EWENS, old=n_j, new=sympy.S.Zero + (k - n), cases=Cases(stop=n)
+    ),
+    "no species at all": only("exchangeable", EWENS, old=n_j**2 * n, new=k, cases=Cases(stop=0)),
+    "a negative number of cases": with_rule(EWENS, cases=Cases(apart=-1)),
+    "n_j in new": only("exchangeable", EWENS, old=sympy.S.Zero, new=n_j),
+    "n_l in old": only("exchangeable", EWENS, old=n_l, new=sympy.S.Zero),
+    "a sum that is 2": only("consistent", EWENS, old=2 * n_j / (n + 1), new=2 / (n + 1)),
+    "the same, as normalized": only("normalized", EWENS, old=2 * n_j / (n + 1), new=2 / (n + 1)),
+    "old and old that do not commute": only("exchangeable", EWENS, old=n + n_j, new=sympy.S.Zero),
+    "the same, with two species": only(
+        "exchangeable", EWENS, old=1 + (k - 1) * n * (n_j - 1), new=2 - k, cases=Cases(2, 2, True)
+    ),
+    "weights that cancel": only("exchangeable", WEIGHTS, old=n_j, new=sympy.S(-9)),
+    "a pole at one block": only("exchangeable", WEIGHTS, old=1 / (n_j - 1)),
+    "a negative old": replace(with_rule(WEIGHTS, old=n_j - 2, new=2 * k + 1)),
+    "singletons that do not sum to 1": with_rule(
+        EWENS, old=0 * n, new=HALF, cases=Cases(singletons=True)
+    ),
+    "unequal olds": with_rule(EQUAL, old=(n_j + 1) / (n + 1)),
+    "three equal rules": replace(EQUAL, rules=(*EQUAL.rules, *PRIOR.rules)),
+    "rules equal only in one's cases": replace(
+        EQUAL,
+        rules=(
+            replace(EQUAL.rules[0], old=0 * n, new=1 + 0 * n, cases=Cases(singletons=True)),
+            replace(EQUAL.rules[0], old=(n_j - 1) / n, new=k / n),
+        ),
+    ),
+    "a rule and an urn": replace(EQUAL, rules=(EQUAL.rules[0], replace(EQUAL.rules[0], kinds=()))),
+    "a colour too many": with_rule(URN, kinds=((sympy.S.One, sympy.S(3)),)),
+    "a negative colour": urn((-HALF, 1), (2, 1)),
+    "a negative chance of a new species": urn((1, 2), new=-HALF),
+    "half a colour": urn((1, HALF)),
+    "minus one colour": urn((1, -1), new=2),
+    "colours that depend on n": only("exchangeable", URN, kinds=((n, sympy.S.One),)),
+    "an empty urn": only("exchangeable", urn((0, 1), new=0)),
+    "a gain that is not linear": only("consistent", urn((1, 2), old=w + n_j**2)),
+    "a gain that depends on the colour": only("consistent", urn((1, 2), old=w + n_j + w * n_j)),
+    "a head start for discovered species": only(
+        "consistent", URN, old=(w + n_j + 1) / (n + 2), new=0 * n, kinds=((sympy.S.One, 1 + 0 * n),)
+    ),
+    "a negative gain": with_rule(URN, old=(w - n_j) / (HALF - n), new=HALF / (HALF - n), kinds=()),
+    "colours that do not commute": only("exchangeable", URN, old=w + n, new=0 * n),
+    "a new species that does not commute": only("exchangeable", URN, new=1 / (n + 1)),
+    "k in an urn's old": only("exchangeable", URN, old=k * (w + n_j) / (n + 3)),
+    "k in an urn's new": only("exchangeable", URN, new=k / (n + 3)),
+    "an urn of weights": only("exchangeable", URN, old=1 + 0 * n, new=1 + 0 * n, proportional=True),
+    "a colour in a denominator": only("exchangeable", URN, old=1 / (w**2 + 1) / (n + 3)),
+    "urns with other weights": with_rule(URNS, kinds=((sympy.S(2), sympy.S(2)),)),
+    "urns with other numbers": with_rule(URNS, kinds=((sympy.S.One, sympy.S(3)),)),
+    "urns with other kinds": with_rule(URNS, kinds=(*URNS.rules[0].kinds, (HALF, HALF))),
+    "urns with other news": with_rule(URNS, new=2 / (n + 3)),
+    "urns with other discoveries": with_rule(URNS, old=(w + w * n_j) / (n + 3)),
+    "a range too high": ranged(0, "101/100"),
+    "a range too low": ranged("-1/100", 1),
+    "a range with no top": ranged(0, sympy.oo),
+    "a range with no bottom": ranged(-sympy.oo, 1),
+    "the whole line": ranged(-sympy.oo, sympy.oo),
+    "a whole range too high": ranged(0, 2, True),
+    "a whole range too low": ranged(-1, 1, True),
+    "a whole range with no top": ranged(0, sympy.oo, True),
+    "a range that is a count": ranged(0, 1 / (n + 1)),
+    "a negative density": with_rule(PRIOR, density=PRIOR.rules[0].ranges[0][0] - HALF**9),
+    "a density with a count": with_rule(PRIOR, density=n),
+    "a prior on what is no law": with_rule(PRIOR, rules=NOT_EXCHANGEABLE.rules),
+    "conditioning what is not exchangeable": replace(
+        with_rule(GIVEN, rules=NOT_EXCHANGEABLE.rules), claims=("normalized", "consistent")
+    ),
+    "a V too large": gibbs(2 / sympy.factorial(n)),
+    "a V wrong in k": gibbs(2 ** (k - 1) / sympy.factorial(n)),
+    "a V wrong in n - k": gibbs(2 ** (n - k) / sympy.factorial(n)),
+    "a wrong W": gibbs(1 / sympy.factorial(n), sympy.factorial(n_j)),
+    "a W wrong at 1": gibbs(HALF / sympy.factorial(n), 2 * sympy.factorial(n_j - 1)),
+    "a V with n_j": gibbs(n_j / sympy.factorial(n), sympy.factorial(n_j - 1)),
+    "a W with k": gibbs(1 / sympy.factorial(n), sympy.factorial(n_j - 1) * n_l),
+    "a V that is 0/0 late": gibbs(
+        sympy.gamma(n - 9 + p) / sympy.gamma(n - 8 + p) * (n - 9 + p) / sympy.factorial(n)
+    ),
+    "a V that is not hypergeometric": gibbs(sympy.factorial(n) ** -n),
+    "a gamma of half steps": gibbs(sympy.gamma(n * HALF + HALF) / sympy.factorial(n)),
+    "a product of double steps": gibbs(1 / sympy.Product(i, (i, 1, 2 * n - 1))),
+    "a product with a moving start": gibbs(1 / sympy.Product(i, (i, k, n))),
+    "a product with a moving factor": gibbs(1 / sympy.Product(i + n - k, (i, 1, n))),
+    "a rule that its V does not define": replace(gibbs(2, from_gibbs=True), claims=CLAIMS),
 }
 
 
 @pytest.mark.parametrize("name", TAMPERED)
 def test_a_tampered_certificate_is_refused(name):
     assert TAMPERED[name].check() is False
+
+
+@pytest.mark.parametrize(
+    "certificate",
+    [*GENUINE, *map(gibbs, SAME_V), urn((1, 2), (HALF, 0)), ranged(HALF, 1), ranged(0, 1, True)],
+)
+def test_a_sound_certificate_is_confirmed(certificate):
+    assert certificate.check()
 
 
 def test_only_the_listed_claims_are_checked():

@@ -96,7 +96,7 @@ class Proof:
         return _require_identities(self.agreements(a, b))
 
     def _require_no_counts(self, *formulas: Any) -> None:
-        _require(not sympy.Tuple(*formulas).has(*self.counts), "no parameter is a count")
+        _require(not sympy.Tuple(*formulas).has(*self.counts, *SLACKS), "no parameter is a count")
 
     def _require_rational(self, *formulas: Expr) -> None:
         self._require_no_counts(*(x for y in formulas for x in atoms(y) if x not in self.counts))

@@ -87,7 +87,9 @@ def identical(left: Expr, right: Expr) -> bool:
     (a, b), (c, d) = ring.fraction(left), ring.fraction(right)
     difference = a * d - c * b
     # Atoms such as sin(x) and cos(x) can be related in ways that polynomials do not see.
+    # SymPy's `simplify` sees more, but is wrong about rising factorials of negative numbers.
     related = any(not x.is_polynomial() or x.is_number for x in ring.present(difference))
+    related = related and not sympy.Tuple(left, right).has(sympy.rf, sympy.ff)
     return bool(difference.is_zero() or (related and ring.expression(difference).simplify() == 0))
 
 
@@ -114,10 +116,10 @@ class Facts:
 
     def natural(self, value: Expr) -> bool:
         """Whether it is one of 1, 2, 3, ..."""
-        value = value.xreplace(self.ranges)
         members = (x.args for x in self.assumptions if isinstance(x, sympy.Contains))
-        assumed = any(among is S.Naturals and identical(x, value) for x, among in members)
-        return assumed or bool(sympy.expand(value).is_integer and self.not_negative(value - 1))
+        ranged = value.xreplace(self.ranges)
+        assumed = any(among is S.Naturals and identical(x, ranged) for x, among in members)
+        return assumed or bool(sympy.expand(ranged).is_integer and self.not_negative(value - 1))
 
     def not_negative(self, formula: Expr) -> bool:
         signs = _Signs(formula.xreplace(self.ranges), self.assumptions)
