@@ -106,6 +106,8 @@ def default_tables():
     yield ex.Ewens(1).species(70).table()
     yield ex.Laplace(2).sequences(6).table()
     yield ex.table(lambda n: JOHNSON.species(n).variance(), [4, n])
+    law = PITMAN_YOR.species(n)
+    yield ex.Table(["moment", "value"], [["mean", law.mean()], ["variance", law.variance()]])
     yield ex.table(lambda n, r: Rational(n, r), [10, 100], range(1, 25), digits=6)
     yield ex.table(ex.bell, [10, 300])
     yield ex.verify(ex.Rule.proportional(old=ex.n_j + 1, new=theta), 3).table()

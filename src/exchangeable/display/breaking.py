@@ -24,6 +24,7 @@ _WIDTHS = (
     | dict.fromkeys([r"\ensuremath", r"\mathrm", r"\limits", r"\right"], 0.0)
     | {r"\left": 2.5, r"\,": 1.7, r"\quad": 10.0, r"\infty": 10.0, r"\sqrt": 10.0, r"\theta": 5.0}
 )
+_CASES = re.compile(r"\$(?:\\displaystyle )?\\begin\{cases\}((?:(?!\\begin).)*)\\end\{cases\}\$")
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _SCRIPT = 0.85
 _SPACE = 3.4
@@ -50,6 +51,9 @@ def width(latex: str, in_formula: bool = False) -> float:
 @lru_cache(maxsize=4096)
 def _width(encoded: bytes, in_formula: bool) -> float:
     latex = encoded.decode()
+    if cases := _CASES.fullmatch(latex):
+        sides = zip(*(line.rsplit("&", 1) for line in cases[1].split(r"\\")), strict=True)
+        return 20 + sum(max(width(side, True) for side in column) for column in sides)
     if not any(sign in latex for sign in "\\$^_"):
         spaces = 0 if in_formula else _SPACE * latex.count(" ")
         return spaces + sum(map(_token_width, latex.replace(" ", "")))
@@ -74,6 +78,9 @@ def _token_width(token: str) -> float:
 
 def broken(latex: str, room: float, in_formula: bool = False) -> str:
     """The same cell with places to break. A wide fraction gets several lines on each side."""
+    if cases := _CASES.fullmatch(latex):
+        lines = (line.replace("&", r"\quad\allowbreak") for line in cases[1].split(r"\\"))
+        return r"\\ ".join(broken(rf"$\displaystyle {line}$", room) for line in lines)
     written, tokens, run = [""], iter(_TOKEN.findall(latex)), 0.0
     for token in tokens:
         in_formula ^= token == "$"

@@ -122,9 +122,12 @@ def _fitted(panel: list[_Written]) -> tuple[str, list[str], float]:
     end = r" \tabularnewline" if widths[-1] > cap else r" \\"
     rows, height = [], 0.0
     for row in zip(*(zip(x.cells, x.widths, strict=True) for x in panel), strict=True):
-        cells = (rf"\raggedright {broken(x, cap)}" if wide > cap else x for x, wide in row)
+        cells = (
+            rf"\raggedright\lineskip=3pt {broken(x, cap)}" if wide > cap else x for x, wide in row
+        )
         rows.append(" & ".join(cells) + end)
         lines = max(math.ceil(1.3 * wide / cap) if wide > cap else 1 for _, wide in row)
+        lines += max(cell.count(r"\\") for cell, _ in row)
         height += lines * (
             31 if r"\displaystyle" in rows[-1] else 19 if r"\frac" in rows[-1] else 12
         )

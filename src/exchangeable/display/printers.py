@@ -4,7 +4,7 @@ import html
 import re
 from typing import Any
 
-from sympy import Expr
+from sympy import Expr, true
 from sympy.printing.precedence import PRECEDENCE
 
 from exchangeable.display.escaping import with_greek_letters
@@ -66,6 +66,11 @@ class Html(Products, Text):
 
     def _print_factorial(self, factorial: Expr) -> str:
         return f"{self.parenthesize(factorial.args[0], PRECEDENCE['Pow'])}!"
+
+    def _print_Piecewise(self, cases: Expr) -> str:
+        ends = [f"if {self._print(c)}" if c is not true else "otherwise" for _, c in cases.args]
+        lines = (f"{self._print(x)} {end}" for (x, _), end in zip(cases.args, ends, strict=True))
+        return f"{{{'; '.join(lines)}}}"
 
     def _print_Relational(self, relation: Expr) -> str:
         sign = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "<": "&lt;", ">": "&gt;"}[

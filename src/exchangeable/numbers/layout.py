@@ -133,6 +133,8 @@ def _gathered(powers: Powers) -> Powers:
                 # α(α + 1)² is left so, since (α)₂(α + 1) would tear a factorial.
                 while 0 < left[start + length * step] <= left[start]:
                     length += 1
+                if length == 2 and _has_counts(rest):
+                    length = 1  # Nobody abbreviates n(n − 1).
                 left.subtract(start + i * step for i in range(length))
                 gathered[_run(rest, start, length, step)] += side
     return gathered

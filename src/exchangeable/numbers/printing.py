@@ -129,7 +129,9 @@ class Latex(Products, LatexPrinter):  # type: ignore[misc]
         return rf"{sign}\frac{{{integer_text(abs(number.p))}}}{{{integer_text(number.q)}}}"
 
     def _coefficient(self, number: Expr) -> tuple[str, str]:
-        if self._inner is self and "." in (decimal := typed_text(abs(number))):
+        # A coefficient such as 122157/10000 comes from a parameter.
+        typed = self._inner is self or abs(number.p) > number.q > 100
+        if typed and "." in (decimal := typed_text(abs(number))):
             return decimal, "1"
         return super()._coefficient(number)
 
