@@ -46,7 +46,8 @@ def only(claim, certificate, **changes):
     return replace(with_rule(certificate, **changes), claims=(claim,))
 
 
-def gibbs(species, block=sympy.factorial(n_j - 1), **changes):
+def gibbs(species, block=None, **changes):
+    block = sympy.factorial(n_j - 1) if block is None else block
     return with_rule(CLOSED, gibbs=(sympy.S(species), sympy.S(block)), **changes)
 
 

@@ -49,6 +49,10 @@ class Condition(NamedTuple):
         return signs(value) == POSITIVE and (whole or self.kind != "whole")
 
     @property
+    def evident(self) -> bool:
+        return self.kind != "whole" and evident(self.value, strict=self.kind == "positive")
+
+    @property
     def relation(self) -> Expr:
         value = to_sympy(self.value)
         if self.kind == "whole":
@@ -136,7 +140,7 @@ def _orientations(factor: Factor, strict: bool) -> list[tuple[int, list[Conditio
     for sign in (1, -1):
         needed = [Condition(constant * sign, "positive" if strict else "not negative")]
         needed += [Condition(x * sign, "not negative") for x in dict.fromkeys(others)]
-        needed = [x for x in needed if not evident(x.value, x.kind == "positive")]
+        needed = [x for x in needed if not x.evident]
         if all(1 in signs(x.value) for x in needed):
             found.append((sign, [Condition(doubtful_part(x.value), x.kind) for x in needed]))
     return found[::-1] if len(found) == 2 and usually_negative(factor) else found

@@ -16,7 +16,7 @@ from sympy import Expr, S
 
 from exchangeable.kernel import obligations
 from exchangeable.kernel.obligations import CLAIMS, CLOSED_FORM, EQUAL, Cases, Identity, Succession
-from exchangeable.kernel.signs import SLACKS, Facts, atoms, identical
+from exchangeable.kernel.signs import GAMMAS, SLACKS, Facts, atoms, identical
 
 Point = dict[Expr, Expr]
 
@@ -183,8 +183,8 @@ class Proof:
                 change = sympy.expand(high.xreplace(step) - high)
                 _require(change in (0, 1), f"{factor} gains at most one factor")
                 found.append((base.function.xreplace({index: high + 1}), power * change))
-            elif type(base) in _GAMMAS:
-                for z, e in _GAMMAS[type(base)](*base.args):
+            elif type(base) in GAMMAS:
+                for z, e in GAMMAS[type(base)](*base.args):
                     change = sympy.expand(z.xreplace(step) - z)
                     _require(change.is_Integer, f"{factor} is hypergeometric")
                     found += [(z + i, e * power) for i in range(change)]
@@ -249,18 +249,6 @@ class Proof:
             yield from [Identity("a kind has as many colours", count, other)] * (count != other)
             yield Identity("a kind agrees", first.old(w, n_j, n), second.old(v, n_j, n))
         yield Identity("new agrees", first.new(n, 0), second.new(n, 0))
-
-
-# Each function as the arguments z of the factors Γ(z) in it, with their exponents. Only the steps
-# Γ(z + 1) = z Γ(z) are used, and those hold for these functions even where Γ has a pole.
-_GAMMAS: dict[Any, Any] = {
-    sympy.gamma: lambda z: [(z, 1)],
-    sympy.factorial: lambda m: [(m + 1, 1)],
-    sympy.RisingFactorial: lambda x, m: [(x + m, 1), (x, -1)],
-    sympy.FallingFactorial: lambda x, m: [(x + 1, 1), (x - m + 1, -1)],
-    sympy.binomial: lambda x, m: [(x + 1, 1), (x - m + 1, -1), (m + 1, -1)],
-    sympy.beta: lambda x, y: [(x, 1), (y, 1), (x + y, -1)],
-}
 
 
 def _require_identities(identities: Iterator[Identity]) -> None:

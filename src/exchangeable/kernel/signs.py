@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -16,6 +17,25 @@ from flint import fmpq, fmpq_mpoly_ctx
 from sympy import Expr, S
 
 SLACKS = sympy.symbols("a b c", cls=sympy.Dummy, integer=True, nonnegative=True)
+
+
+# Each function as the arguments z of the factors Γ(z) in it, with their exponents. Only the steps
+# Γ(z + 1) = z Γ(z) are used, and those hold for these functions even where Γ has a pole.
+GAMMAS: dict[Any, Any] = {
+    sympy.gamma: lambda z: [(z, 1)],
+    sympy.factorial: lambda m: [(m + 1, 1)],
+    sympy.RisingFactorial: lambda x, m: [(x + m, 1), (x, -1)],
+    sympy.FallingFactorial: lambda x, m: [(x + 1, 1), (x - m + 1, -1)],
+    sympy.binomial: lambda x, m: [(x + 1, 1), (x - m + 1, -1), (m + 1, -1)],
+    sympy.beta: lambda x, y: [(x, 1), (y, 1), (x + y, -1)],
+}
+
+
+def bases(atom: Expr) -> list[Expr]:
+    """If there are any and all are positive, so is the atom."""
+    if atom.is_Pow:
+        return [atom.base]
+    return [z for z, _ in GAMMAS[type(atom)](*atom.args)] if type(atom) in GAMMAS else []
 
 
 def atoms(formula: Expr) -> Iterator[Expr]:
@@ -125,6 +145,9 @@ class Facts:
         signs = _Signs(formula.xreplace(self.ranges), self.assumptions)
         return signs.of(signs.top, strict=False) * signs.of(signs.bottom, strict=True) == 1
 
+    def positive(self, formula: Expr) -> bool:
+        return self.not_negative(formula) and self.not_zero(formula, [{}])
+
     def not_zero(self, formula: Expr, points: Sequence[Mapping[Expr, Any]]) -> bool:
         """Whether it is 0 at none of these values of the counts, which are whole."""
         ring = _Ring(formula := formula.xreplace(self.ranges))
@@ -149,7 +172,7 @@ def _misses_integers(ring: _Ring, irreducible: Any) -> bool:
 
 class _Signs(_Ring):
     def __init__(self, formula: Expr, assumptions: Sequence[Expr]) -> None:
-        bounds = [x for x in assumptions if isinstance(x, sympy.Ge | sympy.Gt)]
+        self._bounds = bounds = [x for x in assumptions if isinstance(x, sympy.Ge | sympy.Gt)]
         super().__init__(formula, *(side for x in bounds for side in x.args))
         self.top, self.bottom = self.fraction(formula)
         sides = ((self.fraction(x.lhs - x.rhs), isinstance(x, sympy.Gt)) for x in bounds)
@@ -164,9 +187,10 @@ class _Signs(_Ring):
         return ((constant > 0) - (constant < 0)) * prod(signs)  # type: ignore[no-any-return]
 
     def _kept(self, factor: Any, strict: bool) -> int:
-        """The sign that all its coefficients in a, b and c have, or 0."""
-        terms = self.coefficients(factor, SLACKS).items()
-        for sign in (1, -1):
+        """The sign that all its coefficients in a, b and c have, or in the ranges too, or 0."""
+        ranges = [x for x in self.variables if x.is_Dummy and x.is_nonnegative]
+        for among, sign in product((SLACKS, ranges), (1, -1)):
+            terms = self.coefficients(factor, among).items()
             if all(self._follows(sign * x, strict and not key) for key, x in terms):
                 return sign
         return 0
@@ -198,8 +222,8 @@ class _Signs(_Ring):
     def _signed(self, x: Expr, strict: bool) -> bool:
         if x.is_positive if strict else x.is_nonnegative:
             return True
-        signs = _Signs(x.base, ()) if x.is_Pow else None
-        return bool(signs and signs.of(signs.top * signs.bottom, strict=True) == 1)
+        others = Facts([bound for bound in self._bounds if not bound.has(x)])
+        return bool(bases(x)) and all(others.positive(base) for base in bases(x))
 
     def _positive(self, number: Any) -> bool:
         if min(number.coeffs()) > 0 and all(x.is_positive for x in self.present(number)):

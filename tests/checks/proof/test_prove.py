@@ -75,6 +75,10 @@ PROVED = [
     COIN.integrate(a, a ** (alpha - 1) * (1 - a) ** (theta - 1), (0, 1)),
     COIN.integrate(a, (a - HALF) ** 2 + HALF**5, ("1/6", 1)).symmetrized(),
     ex.Mixture([(a, ex.Laplace(2)), (1 - a, ex.Dirichlet([1, 2]))]).integrate(a, 1, (0, 1)),
+    ex.Gibbs(sympy.ff(3, k) / sympy.rf(3, n), -1),
+    ex.Laplace(t).sum_over(t, sympy.rf(HALF, t - 1) / sympy.factorial(t), (1, ex.oo)),
+    ex.DeMorgan(t).sum_over(t, 6 - t, (1, 5)),
+    ex.Hintikka(3, ["1/2", "1/4", "1/4"], alpha),
     ex.limit(COIN, a, 1),
     ex.limit(ex.DeMorgan(t, t), t, ex.oo),
     ex.Laplace(2).given([n, 0]),
@@ -118,6 +122,14 @@ def test_proved_with_no_assumptions(model):
         (ex.PitmanYor(a, HALF), {"2*a + 1 >= 0"}),
         (ex.PitmanYor(theta, -1), {"Contains(theta, Naturals)"}),
         (ex.Mixture([(a, ex.Ewens(1)), (1 - a, ex.Ewens(2))]), {"a >= 0", "1 - a >= 0"}),
+        (
+            ex.Gibbs(sympy.Product(theta + b * a, (b, 1, k - 1)) / sympy.rf(theta + 1, n - 1), a),
+            {"1 - a >= 0", "a >= 0"},
+        ),
+        (
+            ex.Mixture([(a * b, ex.Ewens(1)), (1 - a * b, ex.Laplace(2))]).integrate(b, 1, (0, 1)),
+            {"a >= 0", "1 - a >= 0"},
+        ),
         (ex.Paintbox([a, b]), {"a >= 0", "b >= 0", "-a - b + 1 >= 0"}),
         (ex.DeMorgan(a, theta), {"Contains(a + 1, Naturals)", "a + theta > 0"}),
         (cancelling(n - theta), {"1 - theta > 0"}),
@@ -163,6 +175,12 @@ def test_a_closed_form_is_not_taken_on_trust():
         report = ex.prove(model)
         assert report.exchangeable and not report and report.closed_form.counterexample.n == 2
     assert ex.prove(ex.Ewens(2)).closed_form
+
+
+def test_the_rule_of_a_gibbs_model_is_proved_against_its_v(monkeypatch):
+    monkeypatch.setattr(ex.Gibbs, "_rule_of_ratios", lambda _: ex.Ewens(1).definition.rational_rule)
+    model = ex.Gibbs(2**k / sympy.rf(2, n), 0)
+    assert not any(ex.prove(model).verdicts) and not ex.prove_equal(model, ex.Ewens(1))
 
 
 def test_an_urn_is_not_taken_on_trust(monkeypatch):

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 
 import sympy
 from sympy import Expr
 
 from exchangeable.checks.names import Pair, labels_of, names_differ
-from exchangeable.checks.positivity import Assumed
+from exchangeable.checks.positivity import Assumed, Condition
 from exchangeable.checks.proof.certificate import Certificate
 from exchangeable.checks.proof.rule_prover import Subject, argue_equality, argue_law
 from exchangeable.closed_forms.rational_rule import SLACKS
 from exchangeable.closed_forms.urn import Kinds, Urn
 from exchangeable.kernel.obligations import CLAIMS, CLOSED_FORM, EQUAL
 from exchangeable.kernel.rules import Component, Operation, Unconfirmed
+from exchangeable.kernel.signs import atoms, bases
 from exchangeable.models.base.definition import Construction
 from exchangeable.models.base.model import Model
-from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
+from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute, to_sympy
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, total
 
@@ -96,7 +98,7 @@ class Prover:
             return rule
         n_j, n, k = map(from_sympy, self._counts[:3])
         gibbs = to_sympy(weights.species(n, k)), to_sympy(weights.block(n_j))
-        return replace(rule, gibbs=gibbs, from_gibbs=not model.definition.process().memoryless)
+        return replace(rule, gibbs=gibbs, from_gibbs=model.definition.from_user)
 
     def _urn(self, urn: Urn, kinds: Kinds, *, signed: bool = True) -> Component:
         n_j, n, _, _, w, _ = map(from_sympy, self._counts)
@@ -109,18 +111,23 @@ class Prover:
         return Component(to_sympy(urn.old(w, n_j, n)), to_sympy(urn.new(n)), kinds=listed)
 
     def _operation(self, made: Construction) -> Operation:
-        """What is assumed of a symbol that it removes must follow from that symbol's range."""
+        """Nothing may be assumed of a symbol that it removes: its range must be enough."""
         outside, self._assumed = self._assumed, Assumed()
         parts = tuple(self._parts(made.parts[0], ONE))
-        bound = {symbol for symbol, _, _ in made.bound}
-        inside, self._assumed = self._assumed.conditions, outside
-        self._assume(outside.adding(x for x in inside if not free_symbols(x.value) & bound))
+        density, needed = sympy.Mul(*made.weights), list(self._assumed.conditions)
+        needed += [Condition(from_sympy(x), "positive") for y in atoms(density) for x in bases(y)]
+        self._assumed = outside
+        for condition in _at_the_ends(needed, made.bound):
+            self._assume(self._assumed.adding([condition]))
+        factors = [
+            x for x in sympy.Mul.make_args(density) if not x.has(*(y[0] for y in made.bound))
+        ]
+        self._assume(self._assumed.not_negative(from_sympy(sympy.Mul(*factors))))
         self.closed_forms += [False] * (made.kind == "given")
         if made.kind == "limit":
             self.takes_limits = True
             return self._limit(parts, *made.bound[0][:2])
         ranges = tuple((*ends, made.whole) for ends in made.bound)
-        density = sympy.Mul(*made.weights)
         return Operation(made.kind, parts, ranges=ranges, density=density)
 
     def _limit(
@@ -155,6 +162,20 @@ class Prover:
             self._urn(urn, _in_order(urn, model, pair), signed=False)
             for urn, model in ((urns[0], a), (urns[1], b))
         ]
+
+
+def _at_the_ends(
+    conditions: list[Condition], ranges: Sequence[tuple[Expr, Expr, Expr]]
+) -> list[Condition]:
+    """What conditions on a whole range ask of the other symbols, if they are linear in it."""
+    for symbol, *ends in reversed(ranges):
+        inside = [x for x in conditions if symbol in free_symbols(x.value)]
+        conditions = [x for x in conditions if x not in inside]
+        for (value, kind), end in product(inside, ends):
+            with suppress(ZeroDivisionError, ValueError):  # An infinite end asks nothing.
+                at_end = substitute(value, {symbol: from_sympy(end)})
+                conditions += [Condition(at_end, "not negative")] * (kind != "whole")
+    return [x for x in conditions if free_symbols(x.value) and not x.evident]
 
 
 def _in_order(urn: Urn, model: Model, pair: Pair) -> Kinds:

@@ -57,20 +57,26 @@ def prove(model: Model) -> Report:
 
 
 def prove_equal(a: Any, b: Any, *, names: bool = True) -> Verdict:
-    """Decide whether two models give every history of every size the same probability.
+    """Decide whether two models, two formulas or two `Distribution`s are equal for every n.
 
-    If both have named categories, the histories are sequences of those. Otherwise they are set
-    partitions.
+    Models must give every history the same probability. If both have named categories, the
+    histories are sequences of those. Otherwise they are set partitions.
 
     Args:
-        a: A model.
-        b: Another.
+        a: A model, a formula in n, or a `Distribution`.
+        b: Another of the same kind.
         names: False compares set partitions, whatever the models.
 
     Examples:
         >>> ex.prove_equal(ex.limit(ex.Johnson(t, theta / t), t, ex.oo), ex.Ewens(theta))
         equal for every n
+        >>> ex.prove_equal(ex.Ewens(1).species(n).mean(), sympy.Sum(1 / k, (k, 1, n)))
+        equal for every n
     """
+    if not isinstance(a, Model) and not isinstance(b, Model):
+        from exchangeable.checks.proof.identity import prove_identity  # It is slow to load.
+
+        return prove_identity(a, b)
     pair = Pair(a, b, names)
     with exactly():
         proposed, gaps = Prover(a, b).equality(pair)
