@@ -219,3 +219,18 @@ BAD_INPUT = [
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_a_mixture_stays_a_weighted_sum():
+    ewens, johnson = ex.Ewens(theta), ex.Johnson(ex.t, ex.alpha)
+    mixture = ex.Mixture([("1/3", ewens), ("2/3", johnson)])
+    at = {theta: 5, ex.t: 7, ex.alpha: sympy.Rational(2, 3)}
+    numbers = mixture.subs(at)
+    assert len(mixture.eppf([3, 1]).args) == 2
+    assert mixture.eppf([3, 1]).subs(at) == numbers.eppf([3, 1])
+    assert [(x, p.subs(at)) for x, p in mixture.abundances(4).items()] == numbers.abundances(
+        4
+    ).items()
+    old, new = mixture.predict([5, 3, 1])
+    assert len(str(new)) < 1500
+    assert (tuple(p.subs(at) for p in old), new.subs(at)) == numbers.predict([5, 3, 1])

@@ -6,7 +6,7 @@ from sympy import Expr
 
 from exchangeable.closed_forms.urn import Urn
 from exchangeable.models.base.urn_model import UrnModel
-from exchangeable.numbers.printing import latex
+from exchangeable.numbers.printing import latex_rule
 from exchangeable.numbers.symbols import n, n_j
 from exchangeable.numbers.values import ONE
 
@@ -29,6 +29,6 @@ class DeMorgan(UrnModel):
     def _latex_formulas(self) -> str:
         weights = {"known": n_j + 1, "discovered": n_j, "new": self.theta}
         return r",\quad ".join(
-            rf"P(\text{{{kind}}}) = {latex(weight / (n + self.t + self.theta))}"
+            rf"P(\text{{{kind}}}) = {latex_rule(weight / (n + self.t + self.theta))}"
             for kind, weight in weights.items()
         )

@@ -207,6 +207,12 @@ class Model(Parametrized, ABC):
             statistic = replace(statistic, seen=self.definition.as_read(statistic.seen))
         return self._law_of(statistic)
 
+    def _answer_evidence(self, seen: Seen, summed: bool = False) -> Any:
+        return answer(lambda: self._evidence(seen, summed), self._digits)
+
+    def _answer_next(self, seen: Seen) -> list[Any]:
+        return answers(lambda: self._next(seen), self._digits)
+
     def _law(self, law: LazyLaw[T], name: str, method: str, *arguments: Any) -> Distribution[T]:
         recipe = methodcaller(method, *arguments), (self,)
         law = replace(law, name=name or law.name, recipe=recipe)
@@ -268,15 +274,10 @@ class Model(Parametrized, ABC):
             Prediction(old={'wren': 3/5, 'robin': 1/5}, new=1/5)
         """
         seen, keys, listed = data.read_for_prediction(self.definition, counts)
-
-        def row() -> Row:
-            found = self._next(seen)
-            if len(seen.counts) == len(listed):
-                return found
-            species = iter(found)
-            return [*(ZERO if count == 0 else next(species) for count in listed), found[-1]]
-
-        *old, new = answers(row, self._digits)
+        *old, new = self._answer_next(seen)
+        if len(old) < len(listed):
+            species, [zero] = iter(old), answers(lambda: [ZERO], self._digits)
+            old = [zero if count == 0 else next(species) for count in listed]
         return Prediction(tuple(old) if keys is None else dict(zip(keys, old, strict=True)), new)
 
     def eppf(self, counts: Any) -> Any:
@@ -290,7 +291,7 @@ class Model(Parametrized, ABC):
             1/5
         """
         seen = data.read_sizes(counts)
-        return answer(lambda: self._evidence(seen), self._digits)
+        return self._answer_evidence(seen)
 
     def sampling_formula(self, counts: Any) -> Any:
         r"""The probability of a partition vector: of all the set partitions with these sizes.
@@ -310,7 +311,7 @@ class Model(Parametrized, ABC):
                 "sampling_formula depends on which counts are equal, and symbols do not say: "
                 "give numbers, or use eppf"
             )
-        return answer(lambda: self._evidence(seen, summed=True), self._digits)
+        return self._answer_evidence(seen, summed=True)
 
     def sequence_probability(self, outcomes: Iterable[Any]) -> Any:
         """The probability of one sequence of named categories.
@@ -324,7 +325,7 @@ class Model(Parametrized, ABC):
         """
         categories = self.definition.require_categories("sequence_probability")
         seen = Seen.of_history(data.read_outcomes(categories, outcomes), names=True)
-        return answer(lambda: self._evidence(seen), self._digits)
+        return self._answer_evidence(seen)
 
     def counts_probability(self, counts: Any) -> Any:
         """The probability of one frequency vector of named categories, in any order of arrival.
@@ -337,7 +338,7 @@ class Model(Parametrized, ABC):
             1/10
         """
         seen = data.read_frequencies(self.definition, counts)
-        return answer(lambda: self._evidence(seen, summed=True) if seen else ZERO, self._digits)
+        return self._answer_evidence(seen, True) if seen else answer(lambda: ZERO, self._digits)
 
     def discovery(self, m: Any = 0) -> Any:
         """The chance that the observation after m more is of a species not seen before it.

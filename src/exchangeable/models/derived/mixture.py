@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import sympy
 from sympy import Expr
 
 from exchangeable.distribution.continuous_families import Blend
+from exchangeable.distribution.finite import Distribution
 from exchangeable.distribution.lazy_law import LazyLaw, grouped
 from exchangeable.models.base.definition import Construction, Definition
 from exchangeable.models.base.model import Model
@@ -17,11 +19,28 @@ from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_expression, to_value
 from exchangeable.numbers.printing import brief, latex, text
 from exchangeable.numbers.real import answers
+from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.values import ONE, ZERO, Value, equal, total
 from exchangeable.partitions.seen import Seen
 
 if TYPE_CHECKING:
     from numpy.random import Generator
+
+_PROBABILITY_IN = {
+    "abundances": "sampling_formula",
+    "partitions": "eppf",
+    "sequences": "sequence_probability",
+    "frequencies": "counts_probability",
+}
+
+
+class _WeightedSums(Distribution[Any]):
+    """A law whose formulas are written as the mixture writes each of them."""
+
+    written: Callable[[Any], Any]
+
+    def items(self) -> list[tuple[Any, Any]]:
+        return [(x, self.written(x)) for x in self.support()]
 
 
 class Mixture(Derived):
@@ -128,6 +147,38 @@ class Mixture(Derived):
         draws = [partial(part._drawn, n, rng=rng, names=names) for part in self._parts]
         return from_mixture(self._weights, draws, n, size, rng)
 
+    @property
+    def _in_symbols(self) -> bool:
+        """Over one denominator, its answers would be long polynomials that show nothing."""
+        return bool(self.free_symbols) and self.definition.exchangeable and not self._digits
+
+    def _terms(self, seen: Seen, summed: bool = False) -> list[tuple[Value, Model]]:
+        pairs = zip(self._weights, self._parts, strict=True)
+        terms = [(weight * part._evidence(seen, summed), part) for weight, part in pairs]
+        return [(joint, part) for joint, part in terms if nonzero(joint)]
+
+    def _answer_evidence(self, seen: Seen, summed: bool = False) -> Any:
+        whole = super()._answer_evidence(seen, summed)
+        if not self._in_symbols:
+            return whole
+        return _shorter(whole, _sum(joint for joint, _ in self._terms(seen, summed)))
+
+    def _answer_next(self, seen: Seen) -> list[Any]:
+        row = super()._answer_next(seen)
+        if not self._in_symbols:
+            return row
+        terms = self._terms(seen)
+        evidence = _sum(joint for joint, _ in terms)
+        ahead = zip(*([joint * p for p in part._next(seen)] for joint, part in terms), strict=True)
+        return [_shorter(p, _sum(x) / evidence) for p, x in zip(row, ahead, strict=True)]
+
+    def _law(self, law: LazyLaw[Any], name: str, method: str, *arguments: Any) -> Any:
+        found = super()._law(law, name, method, *arguments)
+        if self._in_symbols and method in _PROBABILITY_IN:
+            found = _WeightedSums.from_formulas(found._formulas)
+            vars(found)["written"] = getattr(self, _PROBABILITY_IN[method])
+        return found
+
     def _call(self) -> str:
         pairs = ", ".join(f"({text(weight)}, {part!r})" for weight, part in self.components)
         return f"Mixture([{pairs}])"
@@ -138,3 +189,14 @@ class Mixture(Derived):
             + rf"\,{part._latex_name()}"
             for weight, part in self.components
         )
+
+
+def _sum(terms: Iterable[Value]) -> Expr:
+    return sympy.Add(*map(to_sympy, terms))
+
+
+def _shorter(whole: Expr, weighted: Expr) -> Expr:
+    def longest_sum(formula: Expr) -> int:
+        return max((len(terms.args) for terms in formula.atoms(sympy.Add)), default=0)
+
+    return min(whole, weighted, key=longest_sum)
