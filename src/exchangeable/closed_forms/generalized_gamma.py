@@ -8,8 +8,9 @@ i of degree below n − 1. So only the terms at k = 1 need the incomplete gamma 
 """
 
 from functools import partial
+from math import log2
 
-from flint import arb, arb_poly, ctx, fmpz
+from flint import arb, arb_poly, ctx, fmpq, fmpz
 
 from exchangeable.distribution.lazy_law import remembered
 from exchangeable.numbers.budget import require
@@ -18,6 +19,7 @@ from exchangeable.numbers.refinement import certain_balls
 from exchangeable.numbers.values import Value, enclose
 
 _FEWEST = 16
+_LONGEST_STEP = 100
 
 
 class GeneralizedGammaWeights:
@@ -33,9 +35,9 @@ class GeneralizedGammaWeights:
         bits, row = self._rows.get(n, (0, []))
         if bits < ctx.prec or len(row) < k:
             length, bits = min(n, max(2 * k, 4 * len(row), _FEWEST)), max(ctx.prec, 128)
-            _require_row(n, length, bits)
-            # Cancellation costs about 2n bits. Nearby sizes share a precision, and so their terms.
-            guard = 256 * (1 + n // 128)
+            # Nearby sizes share a precision, and so their terms.
+            guard = 256 * (1 + int(n * (2.5 - log2(float(enclose(self._sigma))))) // 256)
+            _require_row(n, length, bits + guard)
             compute = partial(self._row, n, length)
             row = certain_balls(compute, bits * 3 // 10, guard=guard, exact=False)
             self._rows[n] = bits, row
@@ -43,18 +45,29 @@ class GeneralizedGammaWeights:
 
     def _row(self, n: int, length: int) -> list[arb]:
         beta, sigma = enclose(self._beta), enclose(self._sigma)
-        # β^(i/σ) Γ(1 − i/σ; β) is β times an exponential integral.
         terms = self._terms()
-        terms += [beta * beta.expint(enclose(i / self._sigma)) for i in range(len(terms), n)]
+        while len(terms) < n:
+            terms.append(self._integral(len(terms), terms))
         series = arb_poly([(-1) ** i * fmpz.bin_uiui(n - 1, i) * terms[i] for i in range(n)])
-        scale, row = beta.exp() / arb(n).gamma(), []
+        scale, row = beta * beta.exp() / arb(n).gamma(), []
         for k in tracked(range(1, length + 1), "weighing"):
             row.append(scale * series(arb(1)))
             series = series * (k * sigma) - series.derivative().left_shift(1)
         return row
 
+    def _integral(self, i: int, earlier: list[arb]) -> arb:
+        """E_(i/σ)(β), which is β^(i/σ − 1) Γ(1 − i/σ; β)."""
+        beta, sigma = enclose(self._beta), self._sigma
+        if not (isinstance(sigma, fmpq) and sigma.q <= _LONGEST_STEP and i >= 2 * sigma.p):
+            return beta.expint(enclose(i / sigma))
+        # ν E_(ν + 1)(β) = e^(−β) − β E_ν(β), and σ = p/q makes the orders q apart every p terms.
+        found, decay = earlier[i - int(sigma.p)], (-beta).exp()
+        for step in range(int(sigma.q), 0, -1):
+            found = (decay - beta * found) / (i / sigma - step)
+        return found
+
 
 def _require_row(n: int, length: int, bits: int) -> None:
-    words = (bits + 3 * n) // 64
-    steps = n * length * words**2 // 200 + n * words**2 // 2
+    words = bits // 64
+    steps = n * length * words**2 // 4000 + n * length * words // 50
     require("The generalized gamma weights", "Use a smaller n", steps=steps)

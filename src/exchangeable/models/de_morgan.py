@@ -12,10 +12,22 @@ from exchangeable.numbers.values import ONE
 
 
 class DeMorgan(UrnModel):
-    """An urn with one ball for each of t known species, and a weight θ for finding a new one.
+    r"""De Morgan's rule (1838), as the urn of Zabell (1992, section 2.1).
 
-    A known species has probability (n_j + 1)/(n + t + θ), a discovered one n_j/(n + t + θ), and
-    a new one θ/(n + t + θ). The first t counts are those of the known species.
+    It has one ball for each of t known species, and a weight θ for finding a new one. The first t
+    counts are those of the known species.
+
+    $$P(\text{known } j) = \frac{n_j + 1}{n + t + \theta}, \quad
+    P(\text{discovered } j) = \frac{n_j}{n + t + \theta}, \quad
+    P(\text{new}) = \frac{\theta}{n + t + \theta}$$
+
+    Args:
+        t: The number of species known in advance, which may be 0 or a symbol.
+        theta: θ > 0.
+
+    Examples:
+        >>> ex.DeMorgan(2).predict([3, 0, 1])
+        Prediction(old=(4/7, 1/7, 1/7), new=1/7)
     """
 
     t: Expr

@@ -12,7 +12,17 @@ from exchangeable.numbers.values import ONE, ZERO, equal
 
 
 class Dirichlet(UrnModel):
-    """Category j with probability (n_j + α_j)/(n + Σα), for positive α_j."""
+    r"""Pólya's urn (Eggenberger and Pólya 1923), which is a Dirichlet prior on the chances.
+
+    $$P(j) = \frac{n_j + \alpha_j}{n + \sum_i \alpha_i}$$
+
+    Args:
+        alphas: Each category's weight. A category of weight 0 never occurs.
+
+    Examples:
+        >>> ex.Dirichlet([1, 5]).predict([3, 1]).old
+        (2/5, 3/5)
+    """
 
     alphas: tuple[Expr, ...]
 
@@ -30,7 +40,17 @@ class Dirichlet(UrnModel):
 
 
 class Multinomial(UrnModel):
-    """Category j with probability p_j, whatever has been seen."""
+    """Independent draws with known chances (Bernoulli 1713).
+
+    $$P(j) = p_j$$
+
+    Args:
+        p: The chances, which sum to 1.
+
+    Examples:
+        >>> ex.Multinomial(["1/3", "2/3"]).counts_probability([2, 1])
+        2/9
+    """
 
     p: tuple[Expr, ...]
 

@@ -10,7 +10,19 @@ from exchangeable.numbers.values import Value
 
 
 class Ewens(SuccessionRule):
-    """Species j with probability n_j/(n + θ), and a new one with θ/(n + θ), for θ > 0."""
+    r"""Species j with probability n_j/(n + θ), and a new one with θ/(n + θ).
+
+    The rule is Hoppe's (1984), and the formula Ewens's (1972):
+
+    $$\operatorname{eppf}(n_1, \dots, n_k) = \frac{\theta^k}{(\theta)_n} \prod_j (n_j - 1)!$$
+
+    Args:
+        theta: θ > 0.
+
+    Examples:
+        >>> ex.Ewens(theta).predict([3, 1])
+        Prediction(old=(3/(theta + 4), 1/(theta + 4)), new=theta/(theta + 4))
+    """
 
     theta: Expr
 

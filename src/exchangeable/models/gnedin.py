@@ -14,9 +14,19 @@ from exchangeable.numbers.values import Value
 
 
 class Gnedin(SuccessionRule):
-    """Species j with probability (n_j + 1)(n − k + γ)/(n(n + γ)), for 0 < γ < 1.
+    r"""Finitely many species, of unknown number (Gnedin 2010).
 
-    A new species has probability k(k − γ)/(n(n + γ)).
+    Species j has probability (n_j + 1)(n − k + γ)/(n(n + γ)), and a new one k(k − γ)/(n(n + γ)).
+
+    $$\operatorname{eppf}(n_1, \dots, n_k) =
+    \frac{(k - 1)! \, (1 - \gamma)_{k-1} (\gamma)_{n-k}}{(n - 1)! \, (1 + \gamma)_{n-1}} \prod_j n_j!$$
+
+    Args:
+        gamma: 0 < γ < 1.
+
+    Examples:
+        >>> ex.Gnedin("1/2").species(3).mean()
+        8/5
     """
 
     gamma: Expr

@@ -45,7 +45,17 @@ class Continuum(SuccessionRule):
 
 
 class Laplace(Continuum):
-    """Category j of t with probability (n_j + 1)/(n + t)."""
+    r"""Laplace's rule of succession (1774), for t categories.
+
+    $$P(j) = \frac{n_j + 1}{n + t}$$
+
+    Args:
+        t: The number of categories, which may be a symbol.
+
+    Examples:
+        >>> ex.Laplace(2).predict([n, 0]).old[0]
+        (n + 1)/(n + 2)
+    """
 
     def __init__(self, t: Any) -> None:
         self._t = self._whole_parameter("t", t, least=1)
@@ -53,7 +63,19 @@ class Laplace(Continuum):
 
 
 class Johnson(Continuum):
-    """Category j of t with probability (n_j + α)/(n + tα), for α > 0."""
+    r"""Johnson's rule (1932), which follows from his sufficientness postulate.
+
+    $$P(j) = \frac{n_j + \alpha}{n + t\alpha}, \qquad \operatorname{eppf}(n_1, \dots, n_k) =
+    \frac{t(t - 1) \cdots (t - k + 1)}{(t\alpha)_n} \prod_j (\alpha)_{n_j}$$
+
+    Args:
+        t: The number of categories, which may be a symbol.
+        alpha: Each category's weight α > 0.
+
+    Examples:
+        >>> ex.Johnson(3, "1/2").predict([3, 1, 0]).old
+        (7/11, 3/11, 1/11)
+    """
 
     alpha: Expr
 
@@ -64,7 +86,18 @@ class Johnson(Continuum):
 
 
 class Carnap(Continuum):
-    """Category j of t with probability (n_j + λ/t)/(n + λ), for λ from 0 to ∞ inclusive."""
+    r"""Carnap's continuum of inductive methods (1952): Johnson's rule with λ = tα.
+
+    $$P(j) = \frac{n_j + \lambda/t}{n + \lambda}$$
+
+    Args:
+        t: The number of categories, which may be a symbol.
+        lam: From 0, the straight rule n_j/n, to `oo`, which never learns.
+
+    Examples:
+        >>> ex.Carnap(2, 0).predict([3, 1]).old, ex.Carnap(2, ex.oo).predict([3, 1]).old
+        ((3/4, 1/4), (1/2, 1/2))
+    """
 
     lam: Expr
 

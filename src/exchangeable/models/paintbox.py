@@ -11,7 +11,17 @@ from exchangeable.numbers.values import total
 
 
 class Paintbox(UrnModel):
-    """Each observation has colour j with probability p_j. The rest is dust, which never recurs."""
+    """Kingman's paintbox (1978): each observation has colour j with probability p_j.
+
+    The rest, 1 − Σp, is dust, which never recurs. The colours have no names.
+
+    Args:
+        p: The frequencies, which sum to at most 1.
+
+    Examples:
+        >>> ex.Paintbox(["1/2", "1/3"]).eppf([2])
+        13/36
+    """
 
     p: tuple[Expr, ...]
 
@@ -28,7 +38,15 @@ class Paintbox(UrnModel):
         return to_sympy(self._urn.diffuse)
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
-        """Draw the colours and the dust on a Matplotlib ``Axes``, and return it."""
+        """Draw the colours and the dust, and return the Matplotlib ``Axes``.
+
+        Args:
+            ax: Where to draw. By default, on a new figure.
+            options: Passed to Matplotlib.
+
+        Examples:
+            >>> axes = ex.Paintbox(["1/2", "1/3"]).plot()
+        """
         from exchangeable.display import figures
 
         return figures.paintbox(self, ax=ax, **options)

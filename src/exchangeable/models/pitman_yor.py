@@ -13,10 +13,20 @@ from exchangeable.numbers.values import Value
 
 
 class PitmanYor(SuccessionRule):
-    """Species j with probability (n_j − σ)/(n + θ), and a new one with (θ + kσ)/(n + θ).
+    r"""Species j with probability (n_j − σ)/(n + θ), and a new one with (θ + kσ)/(n + θ).
 
-    Either 0 ≤ σ < 1 and θ > −σ, or σ < 0 and θ = −tσ for a whole number t, which is Johnson's
-    rule. At θ = σ = 0 there is one species.
+    The formula is Pitman's (1995), and the name is from Pitman and Yor (1997):
+
+    $$\operatorname{eppf}(n_1, \dots, n_k) =
+    \frac{\prod_{i=1}^{k-1} (\theta + i\sigma)}{(\theta + 1)_{n-1}} \prod_j (1 - \sigma)_{n_j - 1}$$
+
+    Args:
+        theta: θ > −σ. At θ = σ = 0 there is one species.
+        sigma: The discount, with 0 ≤ σ < 1. Or σ < 0 with θ = −tσ, which is Johnson's rule.
+
+    Examples:
+        >>> ex.PitmanYor(1, "1/2").predict([3, 1])
+        Prediction(old=(1/2, 1/10), new=2/5)
     """
 
     theta: Expr

@@ -22,32 +22,75 @@ Derived = TypeVar("Derived", bound=Concentrated)
 
 
 class PoissonDirichlet(Concentrated):
-    """The law of the ranked frequencies p_1 ≥ p_2 ≥ ... behind ``Ewens(theta)``, for θ > 0.
+    r"""Kingman's law (1975) of the ranked frequencies p_1 ≥ p_2 ≥ ... behind ``Ewens(theta)``.
 
-    In order of appearance they are P_1, P_2, ..., each a Beta(1, θ) share of what is left.
+    In order of appearance they are P_1, P_2, ..., each a Beta(1, θ) share of what is left:
+
+    $$P_j = V_j \prod_{i < j} (1 - V_i)$$
+
+    Args:
+        theta: θ > 0.
+
+    Examples:
+        >>> ex.PoissonDirichlet(theta).power_sum_moment(2)
+        1/(theta + 1)
     """
 
     def power_sum_moment(self, *orders: Any) -> Any:
-        """E ∏ Σ_i p_i^r over the orders r. ``power_sum_moment(2)`` is the mean homozygosity."""
+        """E ∏ Σ_i p_i^r over the orders r. ``power_sum_moment(2)`` is the mean homozygosity.
+
+        Args:
+            orders: The powers r, one by one or as a list.
+
+        Examples:
+            >>> ex.PoissonDirichlet(1).power_sum_moment(2, 2)
+            7/24
+        """
         checked = _orders(orders, least=1)
         return answer(lambda: stick_breaking.power_sum_moment(self._theta, checked), self._digits)
 
     def size_biased_moment(self, *orders: Any) -> Any:
-        """E P_1^r_1 P_2^r_2 ..., for the frequencies in order of appearance."""
+        """E P_1^r_1 P_2^r_2 ..., for the frequencies in order of appearance.
+
+        Args:
+            orders: The powers r_1, r_2, ..., one by one or as a list.
+
+        Examples:
+            >>> ex.PoissonDirichlet(1).size_biased_moment(1, 1)
+            1/12
+        """
         checked = _orders(orders, least=0)
         return answer(lambda: stick_breaking.broken_moment(self._theta, checked), self._digits)
 
     def size_biased_mean(self, j: Any) -> Any:
-        """E P_j, the mean frequency of the j-th species to appear, counting from 1."""
+        """E P_j, the mean frequency of the j-th species to appear, counting from 1.
+
+        Args:
+            j: The place in order of appearance. It may be a symbol.
+
+        Examples:
+            >>> ex.PoissonDirichlet(1).size_biased_mean(3)
+            1/8
+        """
         place, theta = to_count(j, "j", least=1), self._theta
         return answer(lambda: power(theta / (theta + 1), place - 1) / (theta + 1), self._digits)
 
     def paintbox_mixture(self) -> PaintboxMixture:
-        """The model that draws frequencies from this law and paints with them."""
+        """The model that draws frequencies from this law and paints with them.
+
+        Examples:
+            >>> ex.PoissonDirichlet(1).paintbox_mixture().eppf([2, 1])
+            1/6
+        """
         return self._with_digits(PaintboxMixture(self.theta))
 
     def largest(self) -> LargestFrequency:
-        """The law of the largest frequency p_1."""
+        """The law of the largest frequency p_1.
+
+        Examples:
+            >>> round(ex.PoissonDirichlet(1).largest().mean(), 6)
+            0.62433
+        """
         return self._with_digits(LargestFrequency(self.theta))
 
     def _with_digits(self, derived: Derived) -> Derived:
@@ -59,6 +102,16 @@ class PoissonDirichlet(Concentrated):
         """The k largest frequencies as floats, or with ``ranked=False`` the first k to appear.
 
         With `size` the array has one draw a row.
+
+        Args:
+            k: How many frequencies.
+            size: The number of draws.
+            seed: Anything that ``numpy.random.default_rng`` takes.
+            ranked: Whether they are in decreasing order, or in order of appearance.
+
+        Examples:
+            >>> ex.PoissonDirichlet(1).sample(3, size=10, seed=1).shape
+            (10, 3)
         """
         import numpy as np
 

@@ -514,10 +514,13 @@ class Model(Parametrized, ABC):
 
         Args:
             symbol: A symbol that was integrated or summed over, or its name.
+
+        Examples:
+            >>> prior = ex.Ewens(theta).integrate(theta, theta * sympy.exp(-4 * theta), (0, ex.oo))
+            >>> round(prior.given(n=82, k=7).parameter(theta).mean(), 11)
+            1.00913445023
         """
         law, name = self._posterior(symbol, Seen()), str(symbol)
-        if isinstance(law, LazyLaw):
-            return self._law(law, name, "parameter", symbol)
         return law.described(name, self._digits, (methodcaller("parameter", symbol), (self,)))
 
     def posterior(
@@ -661,6 +664,10 @@ class Model(Parametrized, ABC):
             symbol: The parameter.
             weight: The prior weight w, which need not be normalized.
             interval: Its least and greatest values (a, b), where b may be `oo`.
+
+        Examples:
+            >>> ex.Laplace(t).sum_over(t, 1, (1, 3)).eppf([2])
+            13/18
         """
         return self._derivations["sum_over"](self, symbol, weight, interval)
 

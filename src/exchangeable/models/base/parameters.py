@@ -91,7 +91,7 @@ class Parametrized:
         """How many digits the answers have, or None if they are exact."""
         found = (
             enclosed_digits(leaf) if isinstance(leaf, Expr) else getattr(leaf, "_digits", None)
-            for leaf in _leaves(self._arguments)
+            for leaf in leaves(self._arguments)
         )
         inherited = max(filter(None, found), default=None)
         return self._asked_digits or (None if inherited and self.free_symbols else inherited)
@@ -203,16 +203,16 @@ def _restore(family: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -
     return family(*arguments)._with(**options)
 
 
-def _leaves(argument: Any) -> Iterator[Any]:
+def leaves(argument: Any) -> Iterator[Any]:
     if isinstance(argument, tuple):
         for part in argument:
-            yield from _leaves(part)
+            yield from leaves(part)
     else:
         yield argument
 
 
 def _symbols(arguments: tuple[Any, ...]) -> Iterator[Expr]:
-    for leaf in _leaves(arguments):
+    for leaf in leaves(arguments):
         if isinstance(leaf, Expr | Parametrized):
             yield from leaf.free_symbols
 

@@ -11,7 +11,18 @@ from exchangeable.partitions.set_partition import SetPartition, from_labels
 
 
 class Law(FunctionModel):
-    """``f(set_partition)`` returns its probability. Nothing is assumed about `f`."""
+    """Any law on set partitions. Nothing is assumed of it, so questions sum over all of them.
+
+    For a formula of the block sizes, `EPPF` reaches much further.
+
+    Args:
+        f: From a `SetPartition` to its probability.
+
+    Examples:
+        >>> uniform = ex.Law(lambda partition: sympy.Rational(1, ex.bell(partition.n)))
+        >>> ex.verify(uniform, 3).consistent.holds
+        False
+    """
 
     _constructor = "Law"
 

@@ -38,7 +38,17 @@ class _OnSequences(FunctionModel):
 
 
 class SequenceRule(_OnSequences):
-    """``f(outcomes)`` returns the t probabilities of the next outcome."""
+    """Any rule of succession for t named categories. It sees all the earlier outcomes, in order.
+
+    Args:
+        t: The number of categories.
+        f: From a tuple of outcomes, numbered from 0, to the t next probabilities.
+
+    Examples:
+        >>> sticky = ex.SequenceRule(2, lambda seen: [0.9, 0.1] if seen[-1:] == (0,) else [0.5, 0.5])
+        >>> sticky.sequence_probability([0, 0, 1])
+        9/200
+    """
 
     _constructor = "SequenceRule"
 
@@ -50,7 +60,17 @@ class SequenceRule(_OnSequences):
 
 
 class SequenceLaw(_OnSequences):
-    """``f(outcomes)`` returns the sequence's probability. Nothing is assumed about `f`."""
+    """Any law on sequences of t named categories. Nothing is assumed of it.
+
+    Args:
+        t: The number of categories.
+        f: From a tuple of outcomes, numbered from 0, to its probability.
+
+    Examples:
+        >>> fair = ex.SequenceLaw(2, lambda outcomes: sympy.Rational(1, 2 ** len(outcomes)))
+        >>> fair.predict([3, 1]).old
+        (1/2, 1/2)
+    """
 
     _constructor = "SequenceLaw"
 

@@ -254,11 +254,13 @@ class Given(Model):
     def _call(self) -> str:
         if self.form == "totals":
             shown = "n={}, k={}".format(*map(text, self.counts))
-        elif self.labels:
-            pairs = zip(self.labels, self.counts, strict=False)
+        elif self.form == "nameless":
+            shown = repr(self.counts)
+        elif (labels := self._categories.labels) and len(labels) >= len(self.counts):
+            pairs = zip(labels, self.counts, strict=False)
             shown = "{" + ", ".join(f"{label!r}: {text(count)}" for label, count in pairs) + "}"
         else:
-            shown = text(list(self.counts)) if self.form == "listed" else repr(self.counts)
+            shown = text(list(self.counts))
         return f"{self.model!r}.given({shown})"
 
     def _latex_name(self) -> str:

@@ -11,7 +11,7 @@ from sympy import Expr
 
 from exchangeable.distribution.continuous_families import Blend
 from exchangeable.distribution.finite import Distribution
-from exchangeable.distribution.lazy_law import LazyLaw, grouped
+from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.models.base.definition import Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.derived.linear import Derived
@@ -123,17 +123,7 @@ class Mixture(Derived):
             found = self._posterior_weights(seen)
             return [found[place] for place, _ in kept]
 
-        laws = [law for _, law in kept]
-        if not any(isinstance(law, LazyLaw) for law in laws):
-            return Blend(laws, weights)
-        if not all(isinstance(law, LazyLaw) for law in laws):
-            raise ValueError("the components' priors are of different kinds: ask each of them")
-        return LazyLaw(
-            "",
-            lambda: grouped(
-                (x, w * p) for w, law in zip(weights(), laws, strict=True) for x, p in law.pairs()
-            ),
-        )
+        return Blend([law for _, law in kept], weights)
 
     def _chance(self, j: int, seen: Seen) -> Any:
         return self._blend(seen, lambda part: part._chance(j, seen))

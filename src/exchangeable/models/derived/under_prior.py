@@ -13,7 +13,7 @@ from sympy import Expr
 from exchangeable.distribution.continuous_posterior import Parameter, averaged, parameter_law
 from exchangeable.models.base.definition import Categories, Construction, Definition
 from exchangeable.models.base.model import Model
-from exchangeable.models.base.parameters import Parametrized, _leaves, replaced
+from exchangeable.models.base.parameters import Parametrized, leaves, replaced
 from exchangeable.models.derived.linear import OverSymbol, around
 from exchangeable.numbers.calculus.functions import standard_form
 from exchangeable.numbers.calculus.positivity import Negative, Region
@@ -250,6 +250,6 @@ def _conditions(model: Parametrized, inner: Region) -> Iterator[tuple[str, Value
     family = model.definition.two_parameter if isinstance(model, Model) else None
     if family and nonzero(family.sigma) and not to_sympy(family.theta / family.sigma).is_integer:
         yield "sigma >= 0", family.sigma, inner
-    for part in _leaves(model._arguments):
+    for part in leaves(model._arguments):
         if isinstance(part, Parametrized):
             yield from _conditions(part, inner)
