@@ -6,6 +6,10 @@ from fractions import Fraction as F
 from functools import cache
 from itertools import permutations, product
 from math import factorial, prod
+from types import SimpleNamespace
+
+import sympy
+from sympy import rf
 
 import exchangeable as ex
 from exchangeable import k, n, n_j
@@ -142,6 +146,12 @@ def symmetrized(t, sequence):
     return lambda x: sum(sequence(tuple(r[i] for i in x)) for r in renamings) / len(renamings)
 
 
+def hintikka(x):
+    widths = [[2, 0, 0], [2, 2, 0], [2, 2, 2]]
+    laws = [symmetrized(3, polya(weights)) for weights in widths]
+    return mixed(*zip([x / 2, x / 2, 1 - x], laws, strict=True))
+
+
 def integrated(x):
     p = ex.sigma
     return ex.Mixture(
@@ -249,5 +259,33 @@ FAMILIES = [
         lambda x: ex.Rule.from_function(hoppe_row(x)),
         lambda x: pitman_yor(x, 0),
     ),
+    Family(
+        "EPPF",
+        lambda x: ex.EPPF(lambda sizes: hoppe_law(x)(SimpleNamespace(sizes=sizes, n=sum(sizes)))),
+        lambda x: pitman_yor(x, 0),
+    ),
+    Family(
+        "Gibbs",
+        lambda x: ex.Gibbs(
+            sympy.factorial(k - 1)
+            * rf(1 - x, k - 1)
+            * rf(x, n - k)
+            / (rf(1, n - 1) * rf(1 + x, n - 1)),
+            -1,
+        ),
+        gnedin,
+    ),
+    Family(
+        "Gibbs, a function",
+        lambda x: ex.Gibbs(
+            lambda n, k: sum(
+                F(1, 2) * prod(a + i * x for i in range(1, k)) / prod(range(a + 1, a + n))
+                for a in (1, 3)
+            ),
+            x,
+        ),
+        lambda x: mixed((F(1, 2), pitman_yor(1, x)), (F(1, 2), pitman_yor(3, x))),
+    ),
+    named("Hintikka", lambda x: ex.Hintikka(3, [x / 2, x / 2, 1 - x], 2), 3, hintikka),
     Family("Law", lambda x: ex.Law(hoppe_law(x)), lambda x: pitman_yor(x, 0)),
 ]

@@ -82,3 +82,8 @@ from .partitions.enumeration import set_partition_array as set_partition_array
 from .partitions.enumeration import set_partitions as set_partitions
 from .partitions.set_partition import SetPartition as SetPartition
 from .reading import read_counts as read_counts
+from .summation.certificate import IdentityCertificate as IdentityCertificate
+from .summation.closed_form import closed_form as closed_form
+from .summation.expansion import expansion as expansion
+from .summation.recurrence import Recurrence as Recurrence
+from .summation.recurrence import recurrence as recurrence

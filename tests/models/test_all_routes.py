@@ -62,7 +62,8 @@ def assert_integer_law(distribution, true, same):
 def test_every_exported_family_is_tested_here():
     exported = [getattr(ex, name) for name in ex.__all__]
     families = {x for x in exported if isinstance(x, type) and issubclass(x, ex.Model)}
-    assert families - {type(family.model(F(1, 2))) for family in FAMILIES} == {ex.Model}
+    tested = {type(family.model(F(1, 2))) for family in FAMILIES}
+    assert families - tested == {ex.Model, ex.GeneralizedGamma}  # That one has no exact answers.
 
 
 @every_family

@@ -19,7 +19,8 @@ class Gnedin(SuccessionRule):
     Species j has probability (n_j + 1)(n − k + γ)/(n(n + γ)), and a new one k(k − γ)/(n(n + γ)).
 
     $$\operatorname{eppf}(n_1, \dots, n_k) =
-    \frac{(k - 1)! \, (1 - \gamma)_{k-1} (\gamma)_{n-k}}{(n - 1)! \, (1 + \gamma)_{n-1}} \prod_j n_j!$$
+    \frac{(k - 1)! \, (1 - \gamma)_{k-1} (\gamma)_{n-k}}{(n - 1)! \, (1 + \gamma)_{n-1}}
+    \prod_j n_j!$$
 
     Args:
         gamma: 0 < γ < 1.

@@ -10,7 +10,13 @@ NUMERIC_ROUTE = "Ask for enclosures instead, with model.numeric()"
 
 
 class TooLarge(ValueError):
-    """A job that could not finish. The message names a cheaper route."""
+    """A job that could not finish. The message names a cheaper route.
+
+    Examples:
+        >>> ex.Ewens(1).partitions(30).items()
+        Traceback (most recent call last):
+        exchangeable.numbers.budget.TooLarge: Listing the set partitions needs over 10^26 bytes, ...
+    """
 
 
 @dataclass(slots=True)

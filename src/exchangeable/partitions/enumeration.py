@@ -20,7 +20,15 @@ _TAIL = 3
 
 
 def set_partitions(n: int) -> Iterator[SetPartition]:
-    """The set partitions of {1, ..., n}, lazily, in lexicographic order of their labels."""
+    """The set partitions of {1, ..., n}, lazily, in lexicographic order of their labels.
+
+    Args:
+        n: The number of observations.
+
+    Examples:
+        >>> print(*ex.set_partitions(3))
+        {1,2,3} {1,2}{3} {1,3}{2} {1}{2,3} {1}{2}{3}
+    """
     n = to_integer(n, "n")
     require("One set partition of this size", "Use a smaller n", memory=200 * n)
     return _set_partitions(n)
@@ -59,7 +67,15 @@ def _label_sequences(length: int, blocks: int) -> Iterator[Labels]:
 
 
 def set_partition_array(n: int) -> NDArray[np.int8]:
-    """The labels of every set partition of n, one a row, in the order of `set_partitions`."""
+    """The labels of every set partition of n, one a row, in the order of `set_partitions`.
+
+    Args:
+        n: The number of observations.
+
+    Examples:
+        >>> ex.set_partition_array(10).shape
+        (115975, 10)
+    """
     import numpy as np
 
     n = to_integer(n, "n")
@@ -81,7 +97,15 @@ def set_partition_array(n: int) -> NDArray[np.int8]:
 
 
 def integer_partitions(n: int) -> Iterator[Abundances]:
-    """The partition vectors of n, lazily, from one block to n singletons."""
+    """The partition vectors of n, lazily, from one block to n singletons.
+
+    Args:
+        n: The number of observations.
+
+    Examples:
+        >>> print(*ex.integer_partitions(4))
+        4¹ 1¹3¹ 2² 1²2¹ 1⁴
+    """
     return _integer_partitions(to_integer(n, "n"))
 
 

@@ -45,7 +45,7 @@ class SequenceRule(_OnSequences):
         f: From a tuple of outcomes, numbered from 0, to the t next probabilities.
 
     Examples:
-        >>> sticky = ex.SequenceRule(2, lambda seen: [0.9, 0.1] if seen[-1:] == (0,) else [0.5, 0.5])
+        >>> sticky = ex.SequenceRule(2, lambda x: [0.9, 0.1] if x[-1:] == (0,) else [0.5, 0.5])
         >>> sticky.sequence_probability([0, 0, 1])
         9/200
     """
