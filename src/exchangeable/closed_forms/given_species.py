@@ -18,18 +18,17 @@ from flint import fmpq
 from sympy.utilities.iterables import partitions
 
 from exchangeable.closed_forms.stirling_contour import rising_coefficient
-from exchangeable.closed_forms.two_parameter import TwoParameter
+from exchangeable.closed_forms.stirling_triangle import StirlingRow
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import current_precision, enclosing
 from exchangeable.numbers.printing import brief
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import Series, multiply
-from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import factorial, falling, power, rising
 from exchangeable.numbers.values import ONE, ZERO, Value, bit_size, product, working
 from exchangeable.partitions.abundances import Abundances
 from exchangeable.partitions.counting import shape_estimate
-from exchangeable.partitions.seen import Seen
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -57,7 +56,7 @@ def abundances_given_species(n: int, k: int, sigma: Value) -> LazyLaw[Abundances
 
     return LazyLaw(
         "abundances",
-        lambda: [(shape, mass(shape)) for shape in _shapes(n, k)],
+        lambda: [(shape, mass(shape)) for shape in tracked(list(_shapes(n, k)), "Listing")],
         Abundances.from_counts,
         mass,
         size=_shape_bound(n, k),
@@ -88,7 +87,7 @@ def _series_power(sigma: Value, k: int, length: int) -> Series:
     _require_power(sigma, k, length)
     ratios = ((r - sigma) / (r + 1) for r in range(1, length))
     found = base = list(accumulate(ratios, mul, initial=working(ONE)))
-    for bit in bin(k)[3:]:
+    for bit in tracked(bin(k)[3:], "The law given k"):
         found = multiply(found, found, length)
         if bit == "1":
             found = multiply(found, base, length)
@@ -105,10 +104,7 @@ def _require_power(sigma: Value, k: int, length: int) -> None:
 def _stirling(n: int, k: int, sigma: Value) -> Value:
     if sigma == ZERO:
         return rising_coefficient(1, n - 1, k - 1)
-    # The chance of k species is V(n, k) times this number, under any θ that allows k.
-    theta = -k * sigma if negative(sigma) else ONE
-    chance = TwoParameter(theta, sigma).new_species(n, Seen()).probability(k)
-    return chance * rising(theta + 1, n - 1) / rising(theta + sigma, k - 1, sigma)
+    return StirlingRow(1 - sigma, sigma, 1, n - 1).entry(k - 1)
 
 
 def _shapes(n: int, k: int) -> Iterator[Abundances]:

@@ -8,11 +8,12 @@ import flint
 from flint import arb, fmpq
 
 from exchangeable.numbers.budget import TooLarge
-from exchangeable.numbers.constants import admits
 from exchangeable.numbers.expressions import free_symbols, to_sympy
 from exchangeable.numbers.inputs import to_integer, to_value
+from exchangeable.numbers.points import admits
 from exchangeable.numbers.precision import Imprecise
 from exchangeable.numbers.printing import brief
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.real import DEFAULT_DIGITS, Real, refine, to_digits
 from exchangeable.numbers.roots import between
 from exchangeable.numbers.values import enclose
@@ -70,7 +71,8 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
         return refine(lambda: between(gap, low, high), to_digits(digits), guard=10, exact=False)
 
     target = Real(species)
-    means = {x: mean(x, DEFAULT_DIGITS) for x in _allowed(lambda x: member(x) is not None)}
+    points = _allowed(lambda x: member(x) is not None)
+    means = {x: mean(x, DEFAULT_DIGITS) for x in tracked(points, "Eliciting")}
     sides = [(x, 1 if y < target else -1) for x, y in means.items() if target not in y]
     roots = [root(a, b, sign) for (a, sign), (b, other) in pairwise(sides) if sign != other]
     if len(roots) == 1:

@@ -7,6 +7,7 @@ sample size N = Σ r a_r is random, as is the number of species k = Σ a_r.
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any, Self
 
 import flint
@@ -31,6 +32,7 @@ from exchangeable.numbers.expressions import free_symbols, to_sympy
 from exchangeable.numbers.inputs import to_count, to_integer, to_value
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.printing import brief
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.real import answer, answers
 from exchangeable.numbers.series import gibbs_sum
 from exchangeable.numbers.signs import signs
@@ -41,8 +43,28 @@ from exchangeable.partitions.counting import shape_estimate
 from exchangeable.partitions.enumeration import integer_partitions
 
 
+def _affordable_terms(eta: arb, nu: arb) -> float:
+    """About how many terms of the series make up the working precision."""
+    terms = (flint.ctx.prec + 2 * abs(nu)) / (1 - eta)
+    most = min(float(terms.upper()), 1e30) if terms.is_finite() else 1e30
+    require("The information on nu", "Use the exact model, which gives a Sum", steps=3 * most)
+    return most
+
+
 class NegativeBinomialSeries(Parametrized):
-    """Independent Poisson abundances with means θ Γ(r + ν) η^r/r!, for θ > 0, 0 < η < 1, ν > −1."""
+    r"""Fisher's negative binomial series: independent Poisson abundances (McCullagh 2016, eq. 1).
+
+    $$\mathrm{E}\,a_r = \theta \, \Gamma(r + \nu) \, \eta^r / r!$$
+
+    Args:
+        theta: The diversity θ > 0.
+        eta: The sampling fraction 0 < η < 1.
+        nu: The shape ν > −1.
+
+    Examples:
+        >>> ex.NegativeBinomialSeries(3, "1/2", 1).expected_species()
+        3
+    """
 
     theta: Expr
     eta: Expr
@@ -109,12 +131,7 @@ class NegativeBinomialSeries(Parametrized):
         """The sum of `_joint_weight` over the partition vectors of n."""
         if self._nu == ZERO or n == 0:
             return rising(self._theta, n) / factorial(n)
-        job = "The law of the abundances given this N"
-        if enclosing():
-            require(job, "Use a smaller n", steps=n * n.bit_length() * flint.ctx.prec // 5)
-        else:
-            bits = n * (n.bit_length() + bit_size(self._nu) + bit_size(self._theta))
-            require(job, NUMERIC_ROUTE, memory=4 * n * bits, steps=n * bits)
+        self._require_total(n)
         weights: list[Value] = [ZERO, ONE]
         nu = working(self._nu)
         for r in range(1, n):
@@ -124,15 +141,43 @@ class NegativeBinomialSeries(Parametrized):
             return exp_coefficient([scale * enclose(weight) for weight in weights])
         return self._scale() * gibbs_sum(weights, self._scale(), ZERO, n + 1)[n]
 
+    def _require_total(self, n: int) -> None:
+        job = "The law of the abundances given this N"
+        if enclosing():
+            require(job, "Use a smaller n", steps=n * n.bit_length() * flint.ctx.prec // 20)
+        else:
+            bits = n * (n.bit_length() + bit_size(self._nu) + bit_size(self._theta))
+            require(job, NUMERIC_ROUTE, memory=4 * n * bits, steps=n * bits // 5)
+
     # The questions.
 
     def expected(self, r: Any) -> Any:
-        """E a_r, the expected number of species seen r times. It is also the variance."""
-        count = to_count(r, "r", least=1)
-        return self._answer(lambda: self._mean(count))
+        r"""The expected number of species seen r times. It is also the variance.
+
+        $$\mathrm{E}\,a_r = \theta \, \Gamma(r + \nu) \, \eta^r / r!$$
+
+        Args:
+            r: A count of at least 1, or a symbol.
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").expected(2)
+            theta/8
+        """
+        r = to_count(r, "r", least=1)
+        return self._answer(lambda: self._mean(r))
 
     def probability(self, counts: Any) -> Any:
-        """The probability of these abundances, and so also of their sample size."""
+        r"""The probability of these abundances, and so also of their sample size.
+
+        $$e^{-\mathrm{E}\,k} \prod_r (\mathrm{E}\,a_r)^{a_r} / a_r!$$
+
+        Args:
+            counts: Counts or `Abundances`.
+
+        Examples:
+            >>> ex.LogSeries(theta, "eta").probability([2, 1])
+            eta**3*theta**2*(1 - eta)**theta/2
+        """
         abundances = Abundances.from_counts(counts)
 
         def formula() -> Value:
@@ -145,37 +190,80 @@ class NegativeBinomialSeries(Parametrized):
         return self._answer(formula)
 
     def expected_size(self) -> Any:
-        """E N."""
+        r"""The expected number of observations.
+
+        $$\mathrm{E}\,N = \theta \, \Gamma(1 + \nu) \, \eta (1 - \eta)^{-\nu - 1}$$
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").expected_size()
+            theta
+        """
         return self._answer(self._size)
 
     def size_variance(self) -> Any:
-        """The variance of N."""
+        r"""The variance of the number of observations.
+
+        $$\operatorname{var} N = \mathrm{E}\,N \, (1 + \nu\eta)/(1 - \eta)$$
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").size_variance()
+            2*theta
+        """
         return self._answer(self._size_variance)
 
     def expected_species(self) -> Any:
-        """E k."""
+        r"""The expected number of species, which at ν = 0 is −θ log(1 − η).
+
+        $$\mathrm{E}\,k = \theta \, \Gamma(\nu) \, ((1 - \eta)^{-\nu} - 1)$$
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").expected_species()
+            theta*log(2)
+        """
         return self._answer(self._species)
 
     def species_variance(self) -> Any:
-        """The variance of k, which is Poisson."""
+        """The variance of k, which is Poisson.
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").species_variance()
+            theta*log(2)
+        """
         return self.expected_species()
 
     def covariance(self) -> Any:
-        """The covariance of N and k, Σ r var a_r, which is E N."""
+        """The covariance of N and k, Σ r var a_r, which is E N.
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").covariance()
+            theta
+        """
         return self.expected_size()
 
     def intensity(self, r: Any) -> Any:
-        """The conditional intensity (r + 1) E a_{r+1}/E a_r of a species seen r times.
+        r"""The conditional intensity of a species seen r times.
 
-        At r = 0 it is E a_1, the combined intensity of all the species not seen.
+        $$(r + 1) \, \mathrm{E}\,a_{r+1} / \mathrm{E}\,a_r = (r + \nu) \eta$$
+
+        Args:
+            r: A count. At 0 it is E a_1, the combined intensity of all the species not seen.
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").intensity(3)
+            3/2
         """
-        count = to_count(r, "r")
-        return self._answer(lambda: self._mean(1) if count == 0 else (count + self._nu) * self._eta)
+        r = to_count(r, "r")
+        return self._answer(lambda: self._mean(1) if r == 0 else (r + self._nu) * self._eta)
 
     def with_effort(self, effort: Any) -> Self:
-        """The model for `effort` times the sampling effort.
+        """The model for a multiple of the sampling effort (McCullagh 2016, eq. 2).
 
-        The odds of η are multiplied by it. θ(1 − η)^−ν stays fixed, and so θ does only at ν = 0.
+        Args:
+            effort: It multiplies the odds of η. θ(1 − η)^−ν stays fixed.
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").with_effort(2)
+            LogSeries(theta, 2/3)
         """
         factor = to_value(effort, "effort")
         if 1 not in signs(factor):
@@ -191,6 +279,10 @@ class NegativeBinomialSeries(Parametrized):
         """The expected information matrix of the parameters, in the constructor's order.
 
         It is a SymPy matrix, or a list of lists of `Real` for a numeric model.
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").information()[1, 1]
+            8*theta
         """
         size = len(self._arguments)
 
@@ -217,15 +309,8 @@ class NegativeBinomialSeries(Parametrized):
     def _squared_digamma_sum(self) -> arb:
         """Σ ψ(r + ν)² E a_r, which has no closed form."""
         eta, nu, bits = enclose(self._eta), enclose(self._nu), flint.ctx.prec
-        terms = (bits + 2 * abs(nu)) / (1 - eta)
-        steps = 10 * float(terms.upper()) if terms.is_finite() else 1e30
-        require(
-            "The information on nu",
-            "Use the exact model, which gives a Sum",
-            steps=min(steps, 1e30),
-        )
-        r, mean, psi, found = 1, enclose(self._mean(1)), (1 + nu).digamma(), arb(0)
-        while True:
+        mean, psi, found = enclose(self._mean(1)), (1 + nu).digamma(), arb(0)
+        for r in tracked(count(1), "The information on nu", _affordable_terms(eta, nu)):
             term = psi * psi * mean
             found += term
             if r > 3 and term.mid() < found.mid() * arb((1, -bits)):
@@ -233,12 +318,18 @@ class NegativeBinomialSeries(Parametrized):
                 ratio = eta * ((r + nu) / (r + 1)).max(arb(1)) * (1 + 1 / ((r + nu) * psi)) ** 2
                 if ratio < 1:
                     return found.union(found + term / (1 - ratio))
-            r, mean, psi = r + 1, mean * eta * (r + nu) / (r + 1), psi + 1 / (r + nu)
+            mean, psi = mean * eta * (r + nu) / (r + 1), psi + 1 / (r + nu)
+        raise AssertionError
 
     def given(self, n: int) -> Distribution[Abundances]:
-        """The law of the abundances given N = n, which is free of η.
+        """The law of the abundances given N = n, which is free of η. For ν = 0 it is Ewens's.
 
-        For ν = 0 it is Ewens's. For other ν the laws are not consistent across n.
+        Args:
+            n: The number of observations.
+
+        Examples:
+            >>> ex.LogSeries(theta, "1/2").given(3).pmf([2, 1])
+            3*theta/((theta + 1)*(theta + 2))
         """
         n = to_integer(n, "n")
 
@@ -273,7 +364,18 @@ class NegativeBinomialSeries(Parametrized):
 
 
 class LogSeries(NegativeBinomialSeries):
-    """Fisher's log-series, the case ν = 0: independent Poisson abundances with means θη^r/r."""
+    r"""Fisher's log-series, the case ν = 0 (Fisher, Corbet and Williams 1943).
+
+    $$\mathrm{E}\,a_r = \theta \eta^r / r$$
+
+    Args:
+        theta: The diversity θ > 0, which Fisher calls α.
+        eta: The sampling fraction 0 < η < 1.
+
+    Examples:
+        >>> ex.LogSeries(theta, "1/2").expected_species()
+        theta*log(2)
+    """
 
     def __init__(self, theta: Any, eta: Any) -> None:
         self._theta, self._eta = self._parameter("theta", theta), self._parameter("eta", eta)

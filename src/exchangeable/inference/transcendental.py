@@ -9,6 +9,7 @@ from flint import arb, arb_poly, fmpq
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.special import power
 from exchangeable.numbers.values import Value, bit_size, enclose
 
@@ -60,21 +61,15 @@ def exp_coefficient(terms: list[arb]) -> arb:
     """The last coefficient of the exponential of a series with positive terms and no constant.
 
     Newton's method cancels away thousands of bits here. The recurrence m e_m = Σ r b_r e_{m − r}
-    only adds, and halving its range lets polynomial products do the work.
+    only adds, and taking it in blocks lets polynomial products do the work.
     """
     slopes = [r * term for r, term in enumerate(terms)]
     found = [arb(1)] + [arb(0)] * (len(terms) - 1)
-
-    def fill(start: int, stop: int) -> None:
-        if stop - start == 1:
-            found[start] /= max(start, 1)
-            return
-        middle = (start + stop) // 2
-        fill(start, middle)
-        carried = arb_poly(found[start:middle]) * arb_poly(slopes[: stop - start])
-        for m in range(middle, stop):
-            found[m] += carried[m - start]
-        fill(middle, stop)
-
-    fill(0, len(terms))
+    for m in tracked(range(1, len(terms)), "The law given N"):
+        # The block of known terms that ends here contributes to the next block of its length.
+        size = m & -m
+        carried = arb_poly(found[m - size : m]) * arb_poly(slopes[: 2 * size])
+        for later in range(m, min(m + size, len(terms))):
+            found[later] += carried[later - m + size]
+        found[m] /= m
     return found[-1]

@@ -1,6 +1,6 @@
 """Rigorous values of SymPy constants, and the zero test for irrational expressions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import reduce
 from math import prod
 from typing import Any
@@ -9,6 +9,7 @@ import sympy
 from flint import arb, fmpq, fmpz
 from sympy import Expr
 
+from exchangeable.numbers.points import admits, trial_points  # noqa: F401
 from exchangeable.numbers.precision import Undecided, working_precision
 from exchangeable.numbers.printing import latex_decimal
 from exchangeable.numbers.rounding import certain_decimal
@@ -140,36 +141,14 @@ def constant_sign(constant: Expr) -> int | None:
     return None
 
 
-_TRIAL_VALUES = ("7/3", "2/11", "-5/7", "5", "2", "-4", "1", "0", "101/2", "-61/3", "38")
-
-
-def trial_points(symbols: set[Any]) -> Iterator[dict[Any, Expr]]:
-    """A few assignments of rationals that respect the symbols' assumptions."""
-    ordered = sorted(symbols, key=str)
-    values = [sympy.Rational(value) for value in _TRIAL_VALUES]
-    allowed = [[value for value in values if admits(symbol, value)] for symbol in ordered]
-    if not all(allowed):
-        return
-    for start in range(len(values) if symbols else 1):
-        for stride in range(1, 3 if len(symbols) > 1 else 2):
-            yield {
-                symbol: choices[(start + stride * place) % len(choices)]
-                for place, (symbol, choices) in enumerate(zip(ordered, allowed, strict=True))
-            }
-
-
-def admits(symbol: Any, value: Expr) -> bool:
-    facts = symbol.assumptions0.items()
-    return all(getattr(value, f"is_{fact}", holds) == holds for fact, holds in facts)
-
-
 def vanishes(expression: Expr) -> bool | None:
     """Whether an expression is identically zero. Closeness to zero proves nothing."""
     if expression == 0:
         return True
     if expression.is_positive and expression.free_symbols:
         return False
-    points = () if expression.has(sympy.Derivative) else trial_points(expression.free_symbols)
+    symbols = expression.free_symbols
+    points = trial_points(symbols, most=0 if expression.has(sympy.Derivative) else 10)
     if any(constant_sign(expression.xreplace(at)) for at in points):
         return False
     if expression.has(Enclosed):

@@ -5,14 +5,15 @@ also encloses the root for every value of a parameter that the function holds as
 Searches run at the working precision, under `real.refine`, which answers `Imprecise` with more.
 """
 
-from collections.abc import Callable, Iterable
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import flint
 from flint import arb, fmpq
 
 from exchangeable.numbers.precision import Imprecise
+from exchangeable.numbers.progress import tracked
 
 Function = Callable[[arb], arb]
 _Probe = tuple[arb, arb]
@@ -76,13 +77,14 @@ def between(function: Function, low: fmpq, high: fmpq) -> arb:
 
 
 def peaks(
-    slope: Function, grid: Iterable[int], *, rising: bool = False, falling: bool = False
+    slope: Function, grid: Sequence[int], *, rising: bool = False, falling: bool = False
 ) -> list[arb]:
     """The local maxima that show on a grid, or lie beyond its ends.
 
     `rising` and `falling` say what the function is known to do at −∞ and at +∞.
     """
-    probes = [(arb(x), value) for x in grid if not (value := slope(arb(x))).contains(0)]
+    points = map(arb, _progress(grid, len(grid)))
+    probes = [(x, value) for x in points if not (value := slope(x)).contains(0)]
     if not probes:
         raise Imprecise
     found = [_narrow(slope, a, b) for a, b in pairwise(probes) if a[1] > 0 > b[1]]
@@ -97,7 +99,7 @@ def _narrow(function: Function, older: _Probe, newer: _Probe) -> arb:
     """Secant steps inside a bracket, and bisection whenever they stop shrinking."""
     low, high = sorted((older[0], newer[0]))
     steps = [2 * (high - low)] * 2
-    while True:
+    for _ in _progress(count(), 2 * flint.ctx.prec.bit_length()):
         x, value = newer
         if not value.is_finite():
             raise Imprecise
@@ -116,6 +118,7 @@ def _narrow(function: Function, older: _Probe, newer: _Probe) -> arb:
             following = ((low + high) / 2).mid()
         steps = [steps[1], abs(following - x)]
         older, newer = newer, (following, function(following))
+    raise AssertionError
 
 
 def _widen(function: Function, x: arb, radius: arb) -> arb:
@@ -126,6 +129,11 @@ def _widen(function: Function, x: arb, radius: arb) -> arb:
             return low.union(high)
         radius, growth = radius * growth, growth * 4
     raise Imprecise
+
+
+def _progress(steps: Iterable[int], total: int) -> Iterable[int]:
+    """Only long numbers make a search slow, and a bar costs more than a quick one."""
+    return tracked(steps, "Finding a root", total) if flint.ctx.prec > 1000 else steps
 
 
 def _resolution(x: arb) -> arb:

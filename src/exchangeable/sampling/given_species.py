@@ -7,7 +7,7 @@ The methods approximate nothing, but unlike the other samplers they compute chan
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import count, pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from flint import arb
 
 from exchangeable.numbers.budget import TooLarge, require
 from exchangeable.numbers.precision import working_precision
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.roots import crossing
 from exchangeable.partitions.abundances import Abundances, from_pairs
 
@@ -104,7 +105,7 @@ class TableSampler(Sampler):
 
     def batches(self, draws: int, random: np.random.Generator) -> Iterator[Any]:
         table, most = self._table(), min(_BATCH_DRAWS, _BATCH_CELLS // self.k + 1)
-        for start in range(0, draws, most):
+        for start in tracked(range(0, draws, most), "Drawing"):
             size = min(most, draws - start)
             counts = np.empty((self.k, size), np.min_scalar_type(self.n))
             excess = np.full(size, self.n - self.k)
@@ -206,7 +207,8 @@ class RejectionSampler(Sampler):
         series /= series.sum()
         top = self._log_weights(np.array([float(self.mode)]))
         most = int(_TRIAL_CELLS / max(self.trial_cells, self.k / self.trials)) + 1
-        while draws:
+        rounds = draws * self.trials // most + 1
+        for _ in tracked(takewhile(lambda _: draws, count()), "Drawing", rounds):
             trials = min(most, int(2 * draws * self.trials))
             short = random.binomial(self.k - 1, self.share, trials)
             abundances = random.multinomial(short, series)

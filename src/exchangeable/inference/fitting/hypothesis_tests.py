@@ -17,7 +17,12 @@ from exchangeable.numbers.values import Value, enclose, is_zero
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FitTest:
-    """The outcome of a test. Its p-value is that of the statistic's large-sample law."""
+    """The outcome of a test. Its p-value is that of the statistic's large-sample law.
+
+    Examples:
+        >>> ex.fit_ewens([9, 3, 1, 1], digits=5).wald_test(1).p_value
+        0.63564
+    """
 
     description: str
     statistic: Real

@@ -23,11 +23,21 @@ def fit_ewens(
     k: int | None = None,
     digits: int = DEFAULT_DIGITS,
 ) -> Fit:
-    """Estimate Ewens's θ from counts, or from `n` observations of `k` species.
+    r"""Estimate Ewens's θ by maximum likelihood (Ewens 1972), after m earlier observations.
 
-    With `given`, `data` is a later sample, without the earlier observations, and the likelihood
-    is conditional on the earlier one. Species are matched by label, or in lists by position.
-    Then `k` is the number of species that are new, and `given` may be the earlier sample's `Fit`.
+    $$\sum_{i=m}^{m+n-1} \frac{\theta}{\theta + i} = k$$
+
+    Args:
+        data: Counts or `Abundances`. Or give `n` and `k`.
+        given: An earlier sample to condition on, which `data` does not include. Species are matched
+            by label, or in lists by position. With `n` and `k` it may be the earlier `Fit`.
+        n: The number of observations.
+        k: The number of species, or with `given` of new species.
+        digits: How many digits to certify.
+
+    Examples:
+        >>> ex.fit_ewens(n=15609, k=240, digits=10).theta
+        40.14645685
     """
     if given is None:
         sample, earlier = to_sample(data, n, k), Earlier()
@@ -49,24 +59,69 @@ def fit_ewens(
 def fit_log_series(
     data: Any = None, *, n: int | None = None, k: int | None = None, digits: int = DEFAULT_DIGITS
 ) -> Fit:
-    """Estimate θ (Fisher's α) and η of the log-series, from counts or from `n` and `k`."""
+    r"""Estimate θ, which is Fisher's α, and η of the log-series (Fisher, Corbet and Williams 1943).
+
+    $$k = \theta \log(1 + n/\theta), \qquad \eta = n/(n + \theta)$$
+
+    Args:
+        data: Counts or `Abundances`. Or give `n` and `k`.
+        n: The number of observations.
+        k: The number of species.
+        digits: How many digits to certify.
+
+    Examples:
+        >>> ex.fit_log_series(n=15609, k=240, digits=10).theta
+        40.24728178
+    """
     return Fit(LogSeriesLikelihood(to_sample(data, n, k)), to_digits(digits))
 
 
 def fit_negative_binomial(data: Any, *, digits: int = DEFAULT_DIGITS) -> Fit:
-    """Estimate θ, η and ν > −1 of Fisher's negative binomial series, from counts."""
+    """Estimate θ, η and ν > −1 of `NegativeBinomialSeries` by maximum likelihood.
+
+    Args:
+        data: Counts or `Abundances`.
+        digits: How many digits to certify.
+
+    Examples:
+        >>> ex.fit_negative_binomial([60, 21, 9, 5, 2, 1, 1, 1, 1], digits=5).nu
+        -0.27812
+    """
     return Fit(NegativeBinomialLikelihood(to_sample(data)), to_digits(digits))
 
 
 def fit_pitman_yor(data: Any, *, digits: int = DEFAULT_DIGITS) -> Fit:
-    """Estimate θ > −σ and 0 ≤ σ < 1 from counts. For σ < 0, use `fit_johnson`."""
+    r"""Estimate θ > −σ and 0 ≤ σ < 1 by maximum likelihood. For σ < 0, use `fit_johnson`.
+
+    $$\frac{\prod_{i=1}^{k-1} (\theta + i\sigma)}{(\theta + 1)_{n-1}} \prod_j (1 - \sigma)_{n_j - 1}$$
+
+    Args:
+        data: Counts or `Abundances`.
+        digits: How many digits to certify.
+
+    Examples:
+        >>> ex.fit_pitman_yor([60, 21, 9, 5, 2, 1, 1, 1, 1], digits=5).parameters
+        {'theta': 0.97275, 'sigma': 0.24048}
+    """
     sample = to_sample(data)
     _require_two_observations(sample, "theta and sigma")
     return Fit(PitmanYorLikelihood(sample), to_digits(digits))
 
 
 def fit_johnson(data: Any, t: int, *, digits: int = DEFAULT_DIGITS) -> Fit:
-    """Estimate Johnson's α from the counts of `t` categories. Zero counts may be left out."""
+    r"""Estimate Johnson's α by maximum likelihood.
+
+    $$\prod_j (\alpha)_{n_j} \big/ (t\alpha)_n$$
+
+    Args:
+        data: The counts of the categories. Zero counts may be left out.
+        t: The number of categories.
+        digits: How many digits to certify.
+
+    Examples:
+        >>> ex.fit_johnson([9, 3, 1], t=4, digits=5).alpha
+        0.56227
+    """
     sample, t = to_sample(data), to_integer(t, "t", least=2)
     if sample.k > t:
         raise ValueError(f"t must be at least the {sample.k:,} categories seen, got {t:,}")

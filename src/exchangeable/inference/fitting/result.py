@@ -17,6 +17,7 @@ from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import free_symbols
 from exchangeable.numbers.inputs import to_integer, to_value
 from exchangeable.numbers.printing import brief
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.real import Real, identify
 from exchangeable.numbers.rounding import certain_decimal
 from exchangeable.numbers.values import Value, enclose
@@ -33,6 +34,11 @@ class Fit:
     """The result of `fit_ewens` and its relatives.
 
     Estimates are `Real`s, or `oo` on a boundary. Everything else is computed when it is asked for.
+
+    Examples:
+        >>> ex.fit_ewens([9, 3, 1, 1], digits=5)
+        Ewens fit to 4 species among 14 observations: global maximum
+        theta = 1.4944, standard error 1.04
     """
 
     def __init__(self, likelihood: Likelihood, digits: int) -> None:
@@ -73,22 +79,27 @@ class Fit:
 
     @property
     def theta(self) -> Any:
+        """The estimate of θ."""
         return self._estimate("theta")
 
     @property
     def eta(self) -> Any:
+        """The estimate of η, in Fisher's series."""
         return self._estimate("eta")
 
     @property
     def nu(self) -> Any:
+        """The estimate of ν, in the negative binomial series."""
         return self._estimate("nu")
 
     @property
     def sigma(self) -> Any:
+        """The estimate of Pitman–Yor's σ."""
         return self._estimate("sigma")
 
     @property
     def alpha(self) -> Any:
+        """The estimate of Johnson's α."""
         return self._estimate("alpha")
 
     @property
@@ -98,6 +109,7 @@ class Fit:
 
     @property
     def family(self) -> str:
+        """The name of the fitted family."""
         return self._likelihood.family
 
     @property
@@ -155,12 +167,31 @@ class Fit:
         return self._likelihood.model(*self.parameters.values())
 
     def expected(self, r: int) -> Real:
-        """The expected number of species seen r times, under the fitted model."""
+        """The expected number of species seen r times, under the fitted model.
+
+        Args:
+            r: A count of at least 1.
+
+        Examples:
+            >>> ex.fit_ewens([9, 3, 1, 1], digits=5).expected(1)
+            1.4435
+        """
         r = to_integer(r, "r", least=1)
         return self._at_maximum(lambda point: self._likelihood.expected(r, point))
 
     def interval(self, parameter: Any = None, level: Any = 0.95) -> tuple[Any, Any]:
-        """The profile-likelihood interval for a parameter, by default the first."""
+        r"""The profile-likelihood interval for a parameter (Wilks 1938).
+
+        $$2 (\hat\ell - \ell_{\text{profile}}) \le \chi^2_1(\text{level})$$
+
+        Args:
+            parameter: A name or symbol. By default it is the first.
+            level: The coverage in large samples.
+
+        Examples:
+            >>> ex.fit_ewens([9, 3, 1, 1], digits=5).interval()
+            (0.31431, 5.2898)
+        """
         name, coverage = self._name(parameter), _number(level, "level")
         if not 0 < Real(level) < 1:
             raise ValueError(f"level must be between 0 and 1, such as 0.95, got {brief(level)}")
@@ -174,7 +205,16 @@ class Fit:
         return low, high
 
     def wald_test(self, other: Any, parameter: Any = None) -> FitTest:
-        """Test that a parameter equals a value, or is the same in another, independent fit."""
+        """Wald's test that a parameter equals a value, or is the same in an independent fit.
+
+        Args:
+            other: A number, a fit of the same family, or a log-series fit of the same data.
+            parameter: A name or symbol. By default it is the first.
+
+        Examples:
+            >>> ex.fit_ewens([9, 3, 1, 1], digits=5).wald_test(1)
+            Wald test of theta = 1: statistic 0.4738, asymptotic p-value 0.6356
+        """
         self._require_interior("a Wald test")
         other, name = self._hypothesis(other, parameter)
         if not isinstance(other, Fit):
@@ -185,7 +225,16 @@ class Fit:
         return hypothesis_tests.wald_between(self._estimator, other._estimator, name)
 
     def likelihood_ratio_test(self, other: Any, parameter: Any = None) -> FitTest:
-        """As `wald_test`. `other` may also be a fit of a nested family to the same data."""
+        """The likelihood-ratio test of one parameter, with the others left free.
+
+        Args:
+            other: A number, a fit of the same family, or one of a nested family to the same data.
+            parameter: A name or symbol. By default it is the first.
+
+        Examples:
+            >>> ex.fit_ewens([9, 3, 1, 1], digits=5).likelihood_ratio_test(1)
+            Likelihood-ratio test of theta = 1: statistic 0.3108, asymptotic p-value 0.5772
+        """
         if isinstance(other, Fit) and other._likelihood.extends and not self._likelihood.extends:
             return other.likelihood_ratio_test(self, parameter)
         self._require_identified("a test")
@@ -230,7 +279,19 @@ class Fit:
             )
 
     def table(self, level: Any = 0.95, **options: Any) -> Table:
-        """Each estimate with its standard error and likelihood interval. `level=None` omits it."""
+        """Each estimate with its standard error and likelihood interval.
+
+        Args:
+            level: The intervals' coverage. None omits them.
+            **options: Those of `Table`.
+
+        Examples:
+            >>> ex.fit_ewens([9, 3, 1, 1], digits=5).table(digits=3)
+            Ewens fit to 4 species among 14 observations: global maximum
+            parameter  estimate  standard error  lower 95%  upper 95%
+            ---------  --------  --------------  ---------  ---------
+            theta      1.49      1.04            0.314      5.29
+        """
         from exchangeable.display.tabular import Table
 
         columns = ["parameter", "estimate", "standard error"]
@@ -243,7 +304,20 @@ class Fit:
         return Table(columns, rows, **defaults | options)
 
     def abundance_table(self, up_to: int = 15, **options: Any) -> Table:
-        """Observed and expected a_r for r = 1, ..., `up_to`, and one row for all larger r."""
+        """Observed and expected a_r.
+
+        Args:
+            up_to: The last r with a row of its own. One more row pools all larger r.
+            **options: Those of `Table`.
+
+        Examples:
+            >>> ex.fit_ewens([9, 3, 1, 1], digits=5).abundance_table(1)
+            Ewens fit to 4 species among 14 observations: global maximum
+            r          observed  expected
+            ---------  --------  --------
+            1                 2  1.443
+            2 or more         2  2.557
+        """
         from exchangeable.display.tabular import Table
 
         likelihood, largest = self._likelihood, self._likelihood.largest_count()
@@ -251,7 +325,9 @@ class Fit:
         require("This table", "Use a smaller up_to", steps=500 * last)
         listed = range(1, last + 1)
         seen = dict(self.data.items()) if self.data else {}
-        rows: list[list[Any]] = [[r, seen.get(r, 0), self.expected(r)] for r in listed]
+        rows: list[list[Any]] = [
+            [r, seen.get(r, 0), self.expected(r)] for r in tracked(listed, "Table")
+        ]
 
         def beyond(point: Point) -> arb:
             return likelihood.expected_species(point) - sum(
@@ -272,7 +348,11 @@ class Fit:
         return Table(columns, rows, **defaults | options)
 
     def plot(self, ax: Any = None) -> Any:
-        """Expected against observed abundances. Returns the Matplotlib axes."""
+        """Draw expected against observed abundances, and return the axes.
+
+        Args:
+            ax: A Matplotlib ``Axes``. By default a new figure is made.
+        """
         from exchangeable.display.figures import fitted_abundances
 
         return fitted_abundances(self, ax=ax)

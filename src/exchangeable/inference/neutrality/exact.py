@@ -7,12 +7,13 @@ falls short of the bound, and is taken whole when its least even sample reaches 
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from flint import fmpq, fmpq_poly
 
 from exchangeable.inference.neutrality.statistics import Evenness
 from exchangeable.numbers.budget import limits
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.values import ONE, ZERO
 
 _BYTES_PER_BRANCH = 400
@@ -97,11 +98,14 @@ class _Search:
             range(least, n // k + 1), True, key=lambda r: self.must_reach(n, k, r, bound)
         )
         found = self.weight(n, k, settled) if settled * k <= n else ZERO
-        for r in range(least, settled) if k > 2 else ():
-            for a, left in self.repeats(n, k, r, bound):
-                rest = self.weight_reaching(n - a * r, k - a, r + 1, left)
-                found += rest * math.comb(k, a) / r**a
-                self.spend(_addition_steps(found))
+        smallest = range(least, settled) if k > 2 else ()
+        branches: Iterable[tuple[int, int, int]] = (
+            (r, a, left) for r in smallest for a, left in self.repeats(n, k, r, bound)
+        )
+        for r, a, left in tracked(list(branches), "Exact test") if least == 1 else branches:
+            rest = self.weight_reaching(n - a * r, k - a, r + 1, left)
+            found += rest * math.comb(k, a) / r**a
+            self.spend(_addition_steps(found))
         self.spend(5 + _addition_steps(found), _BYTES_PER_BRANCH + found.height_bits() // 4)
         self.branches[n, k, least, bound] = found
         return found

@@ -3,29 +3,38 @@
 from functools import lru_cache
 from typing import Any
 
+import sympy
 from flint import fmpq, fmpz_poly
 from sympy import Expr
 
 from exchangeable.inference.samples import nonempty
 from exchangeable.inference.unseen.smoothing import SimpleGoodTuring, smoothed
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.expressions import free_symbols, to_sympy
+from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_count, to_integer, to_value
 from exchangeable.numbers.precision import working_precision
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answer, to_digits
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import power
-from exchangeable.numbers.values import Value, bit_size, is_zero, total, working
+from exchangeable.numbers.values import ONE, Value, bit_size, is_zero, total, working
 from exchangeable.partitions.abundances import Pairs
 
 _ONE_PLUS_T = fmpz_poly([1, 1])
 
 
 def good_turing(data: Any, r: int = 0) -> Expr:
-    """Turing's estimate of the total frequency of the species seen r times: (r + 1)a_(r+1)/n.
+    r"""Turing's estimate of the total frequency of the species seen r times (Good 1953).
 
-    At r = 0 it is the chance that the next observation is a new species.
+    $$(r + 1) \, a_{r+1} / n$$
+
+    Args:
+        data: Counts or `Abundances`.
+        r: At 0 it is the chance that the next observation is a new species.
+
+    Examples:
+        >>> ex.good_turing([5, 2, 1, 1, 1])
+        3/10
     """
     observed, r = nonempty(data), to_integer(r, "r")
     return to_sympy(fmpq((r + 1) * observed[r + 1], observed.n))
@@ -34,10 +43,21 @@ def good_turing(data: Any, r: int = 0) -> Expr:
 def simple_good_turing(
     data: Any, *, threshold: Any = "1.96", digits: int = DEFAULT_DIGITS
 ) -> SimpleGoodTuring:
-    """Gale and Sampson's smoothed frequencies, for every count that occurs.
+    r"""Gale and Sampson's (1995) smoothed frequencies, for every count that occurs.
 
-    Turing's estimate is used from r = 1 for as long as it differs from a fitted power law by more
-    than `threshold` standard deviations, and the power law from there on.
+    $$r^* = r \, (1 + 1/r)^{b + 1}$$
+
+    b is the slope of a line fitted to the abundances, on logarithmic scales.
+
+    Args:
+        data: Counts or `Abundances`.
+        threshold: Turing's r* is used from r = 1 for as long as it differs from the line's by more
+            than this many standard deviations.
+        digits: How many digits to certify.
+
+    Examples:
+        >>> ex.simple_good_turing(ex.Abundances({1: 60, 2: 25, 3: 14, 4: 9, 15: 1}), digits=4).slope
+        -2.534
     """
     deviations = to_value(threshold, "threshold")
     if not isinstance(deviations, fmpq) or deviations < 0:
@@ -46,25 +66,44 @@ def simple_good_turing(
 
 
 def good_identity(model: Any, r: Any, n: Any) -> Any:
-    """The expected frequency of a species seen r times among n, by Good's identity.
+    r"""The expected frequency of a species seen r times among n (Good 1953; McCullagh 2016, eq. 4).
 
-    It is (r + 1)/(n + 1) · μ(r + 1, n + 1)/μ(r, n), where μ(r, n) is the model's mean of a_r.
-    At r = 0 it is the total frequency of the species not seen, μ(1, n + 1)/(n + 1).
+    $$\frac{r + 1}{n + 1} \, \frac{\mathrm{E}_{n+1}\, a_{r+1}}{\mathrm{E}_n\, a_r}$$
+
+    At r = 0 it is the total frequency of the species not seen, and there is no divisor E a_r.
+
+    Args:
+        model: Any exchangeable, consistent model.
+        r: A count, or a symbol for one from 1 to n.
+        n: The size of the sample, or a symbol.
+
+    Examples:
+        >>> ex.good_identity(ex.PitmanYor(theta, sigma), n_j, n)
+        (n_j - sigma)/(n + theta)
     """
     if not hasattr(model, "species_seen"):
         raise TypeError(f"model must be a model such as Ewens(theta), got {brief(model)}")
-    r, size = to_integer(r, "r"), to_count(n, "n")
-    if isinstance(size, int) and r > size:
+    r, n = to_sympy(to_count(r, "r")), to_sympy(to_count(n, "n"))
+    if (n - r).is_negative:
         raise ValueError(f"r cannot exceed n, got r = {brief(r)} and n = {brief(n)}")
-    n = to_sympy(size)
-    after = model.species_seen(r + 1, n + 1).mean()
-    before = model.species_seen(r, n).mean() if r else 1
-    divisor = before.ball if isinstance(before, Real) else to_value(before, "a mean")
+
+    def mean(r: Expr, n: Expr) -> Value:
+        found = model.species_seen(r, n).mean()
+        if isinstance(found, Expr):  # Here r ≤ n, so the case in which it is not can go.
+            cases = found.atoms(sympy.core.relational.Relational)
+            found = found.xreplace({x: True for x in cases if _follows(x, n - r)})
+        return to_value(found, "a mean")
+
+    divisor = mean(r, n) if r else ONE
     if is_zero(divisor):
         raise ValueError(f"under this model no species is seen r = {r} times among n = {n}")
-    if isinstance(after, Real):
-        return after / before * (r + 1) / (n + 1)
-    return answer(lambda: to_value(after, "a mean") / divisor * (r + 1) / (size + 1), None)
+    frequency = mean(r + 1, n + 1) / divisor * from_sympy((r + 1) / (n + 1))
+    return answer(lambda: frequency, model.definition.digits)
+
+
+def _follows(condition: Any, nonnegative: Expr) -> bool:
+    weak = isinstance(condition, sympy.GreaterThan | sympy.LessThan)
+    return weak and bool((condition.gts - condition.lts - nonnegative).is_nonnegative)
 
 
 def good_toulmin(

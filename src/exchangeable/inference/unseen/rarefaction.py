@@ -14,6 +14,7 @@ from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_integer
 from exchangeable.numbers.precision import bits_for, working_precision
 from exchangeable.numbers.printing import brief, text
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.real import Real, to_digits
 from exchangeable.numbers.special import falling
 from exchangeable.numbers.values import Value, total
@@ -118,7 +119,7 @@ def _across_counts(pairs: Pairs, n: int, k: int, sizes: set[int], digits: int) -
         ways = list(map(arb.rising, starts, gaps))
         steps = list(zip([a for _, a in pairs], starts, gaps, ways, strict=True))
         negligible = arb((1, -bits))
-        for m in sizes:
+        for m in tracked(sizes, "Rarefaction"):
             chance, missed, size = arb(1), arb(0), arb(m)
             for a, start, gap, whole in steps[: bisect(pairs, (n - m, inf))]:
                 chance *= ((start - size).rising(gap) if gap > 1 else start - size) / whole
@@ -134,7 +135,7 @@ def _exact_values(observed: Abundances, sizes: list[int]) -> Iterator[Value]:
     pairs, n, k = observed.items(), observed.n, observed.k
     if _polynomial_is_quicker(pairs, n, sizes):
         return _by_polynomial(pairs, n, k, sizes)
-    return (_expected(pairs, n, k, m) for m in sizes)
+    return (_expected(pairs, n, k, m) for m in tracked(sizes, "Rarefaction"))
 
 
 def _polynomial_is_quicker(pairs: Pairs, n: int, sizes: list[int]) -> bool:
@@ -156,7 +157,7 @@ def _by_polynomial(pairs: Pairs, n: int, k: int, sizes: list[int]) -> Iterator[f
     species = dict(pairs)
     missed = fmpz_poly([species.get(n - power, 0) for power in range(n)])(fmpz_poly([1, 1]))
     subsamples = fmpz_poly([1, 1]) ** n
-    return (k - fmpq(missed[m], subsamples[m]) for m in sizes)
+    return (k - fmpq(missed[m], subsamples[m]) for m in tracked(sizes, "Rarefaction"))
 
 
 def _across_sizes(pairs: Pairs, n: int, k: int, sizes: set[int], digits: int) -> dict[int, arb]:
@@ -171,7 +172,7 @@ def _across_sizes(pairs: Pairs, n: int, k: int, sizes: set[int], digits: int) ->
     counts, missed = [r for r, _ in pairs], [a << places for _, a in pairs]
     balls = {}
     with working_precision(places + k.bit_length() + 1):
-        for m in range(last + 1):
+        for m in tracked(range(last + 1), "Rarefaction"):
             if m in sizes:
                 balls[m] = arb((fmpz((k << places) - sum(missed)), -places), (error, -places))
             left = n - m

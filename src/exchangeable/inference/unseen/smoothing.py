@@ -17,7 +17,12 @@ from exchangeable.partitions.abundances import Abundances, Pairs
 
 @dataclass(frozen=True, repr=False)
 class SimpleGoodTuring:
-    """Smoothed frequencies. With `unseen`, those of all the species seen add up to 1."""
+    """Smoothed frequencies. With `unseen`, those of all the species seen add up to 1.
+
+    Examples:
+        >>> ex.simple_good_turing([5, 2, 1, 1, 1]).unseen
+        3/10
+    """
 
     abundances: Abundances
     unseen: Expr
@@ -32,7 +37,15 @@ class SimpleGoodTuring:
     """The first count taken from the line. None if the line is unusable, so r* is ∝ r."""
 
     def probability(self, r: int) -> Any:
-        """The frequency of one species seen r times, or at r = 0 of all those not seen."""
+        """The frequency of one species seen r times.
+
+        Args:
+            r: A count that occurs, or 0 for all the species not seen together.
+
+        Examples:
+            >>> ex.simple_good_turing([3, 3]).probability(3)
+            1/2
+        """
         r = to_integer(r, "r")
         if r and r not in self.probabilities:
             raise ValueError(f"r must be 0 or a count that occurs in the data, got {r}")
