@@ -48,7 +48,7 @@ def test_many_repeats(sigma):
 
 
 @pytest.mark.parametrize(
-    ("n", "k", "sigma"), [(10**9, 500, 0), (2586, 1825, "3/5"), (10**5, 60, "1/3"), (900, 200, -2)]
+    ("n", "k", "sigma"), [(10**9, 500, 0), (2586, 1825, "3/5"), (10**12, 9, "9/10"), (900, 200, -2)]
 )
 def test_draws_have_the_mean_of_the_formula(n, k, sigma):
     law = given_k(n, k, sigma, 10)
@@ -74,12 +74,12 @@ def test_the_contour_encloses_stirling_numbers(n, k, bits):
 
 
 @pytest.mark.parametrize("bits", [30, 120])
-@pytest.mark.parametrize("theta", ["1/10**9", "1", "37/2", "10**7"])
+@pytest.mark.parametrize("theta", ["1/10**9", "1", "37/2", "333", "10**7"])
 def test_the_contour_encloses_both_tails(theta, bits):
-    law = ex.Ewens(theta).species(150)
-    for k in (2, 3, 6, 41, 42, 149, 150):
+    law = ex.Ewens(theta).species(200)
+    for k in (2, 3, 41, 160, 161, 170, 199, 200):
         with working_precision(bits):
-            ball = log_odds_of_at_least(k, 150, arb(to_value(theta, "")))
-        with working_precision(400):
+            ball = log_odds_of_at_least(k, 200, arb(to_value(theta, "")))
+        with working_precision(900):
             assert ball.contains(arb(to_value(law.sf(k - 1) / law.cdf(k - 1), "")).log())
         assert ball.rad() < 2.0 ** (20 - bits)

@@ -56,7 +56,7 @@ def test_draws_follow_the_law(sampler, n, k):
     assert_follows(sampler(n, k), 0)
 
 
-@pytest.mark.parametrize("sigma", [0.6, -0.3, -1, -40])
+@pytest.mark.parametrize("sigma", [0.95, 0.5, -0.3, -1, -40])
 @pytest.mark.parametrize(("n", "k"), [(12, 4), (110, 2), (26, 17)])
 def test_draws_follow_the_law_with_a_discount(n, k, sigma):
     assert_follows(rejection_sampler(n, k, sigma), sigma)

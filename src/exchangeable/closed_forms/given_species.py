@@ -96,7 +96,7 @@ def _series_power(sigma: Value, k: int, length: int) -> Series:
 
 def _require_power(sigma: Value, k: int, length: int) -> None:
     bits = current_precision() or length * (bit_size(sigma) + min(k, length).bit_length() + 2)
-    steps = length * k.bit_length() * bits // (4 if enclosing() else 10)
+    steps = length * k.bit_length() * bits // (4 if enclosing() else 50)
     cheaper = "Use .sample()" if enclosing() else NUMERIC_ROUTE
     require("The law given k", cheaper, memory=2 * length * bits, steps=steps)
 

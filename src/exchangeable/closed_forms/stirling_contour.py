@@ -10,7 +10,7 @@ Bernstein's inequality bounds the terms l ≠ 0 on the left, and |φ(t)| ≤ exp
 bounds all but a few dozen on the right. ρ and M affect only the width.
 """
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, arb_poly, ctx, fmpq
 
 from exchangeable.numbers.precision import enclosing, working_precision
 from exchangeable.numbers.roots import crossing
@@ -33,6 +33,12 @@ def rising_coefficient(x: int, m: int, j: int) -> Value:
 
 def log_odds_of_at_least(k: int, n: int, theta: arb) -> arb:
     """log(P(K ≥ k)/P(K < k)) for the K species among n under Ewens's law, for 1 < k ≤ n."""
+    if k < 4 * _SHORT_SERIES:
+        with working_precision(ctx.prec + 120):
+            terms = rising_coefficients(ONE, n - 1, k - 1)
+            fewer = arb_poly(list(map(enclose, terms)))(theta) / (theta + 1).rising(n - 1)
+            if 1 - fewer > 2.0**-100:
+                return (1 / fewer - 1).log()
     rho, apart = _saddle(1, n - 1, k - fmpq(3, 2)), 1 + arb(1) / (8 * k)
     # The smaller tail is summed outwards from its edge, where each step weighs θ/ρ or ρ/θ < 1.
     if rho > theta.mid():

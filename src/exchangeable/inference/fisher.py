@@ -144,10 +144,10 @@ class NegativeBinomialSeries(Parametrized):
     def _require_total(self, n: int) -> None:
         job = "The law of the abundances given this N"
         if enclosing():
-            require(job, "Use a smaller n", steps=n * n.bit_length() * flint.ctx.prec // 20)
+            require(job, "Use a smaller n", steps=n * n.bit_length() * flint.ctx.prec // 60)
         else:
             bits = n * (n.bit_length() + bit_size(self._nu) + bit_size(self._theta))
-            require(job, NUMERIC_ROUTE, memory=4 * n * bits, steps=n * bits // 5)
+            require(job, NUMERIC_ROUTE, memory=4 * n * bits, steps=n * bits // 100)
 
     # The questions.
 

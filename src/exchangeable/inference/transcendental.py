@@ -44,10 +44,14 @@ def real_power(base: Value, exponent: Value) -> Value:
         return power(base, abs(int(exponent))) ** (1 if exponent > 0 else -1)
     if enclosing():
         return enclose(base) ** enclose(exponent)
+    _require_root(base, exponent)
+    return from_sympy(to_sympy(base) ** to_sympy(exponent))
+
+
+def _require_root(base: Value, exponent: Value) -> None:
     if isinstance(exponent, fmpq):
         bits = bit_size(base) * int(max(abs(exponent.p), exponent.q))
         require("This power", NUMERIC_ROUTE, bits=20 * bits)
-    return from_sympy(to_sympy(base) ** to_sympy(exponent))
 
 
 def exprel(z: arb, order: int = 0) -> arb:

@@ -97,6 +97,9 @@ _FUNCTIONS: dict[Any, Callable[..., arb]] = {
     sympy.expint: lambda order, x: x.expint(order),
     sympy.Ei: arb.ei,
     sympy.beta: lambda a, b: a.gamma() * b.gamma() / (a + b).gamma(),
+    sympy.betainc_regularized: lambda a, b, low, x: (
+        x.beta_lower(a, b, regularized=True) - low.beta_lower(a, b, regularized=True)
+    ),
     type(sympy.pi): arb.pi,
     type(sympy.E): arb.const_e,
     type(sympy.EulerGamma): arb.const_euler,

@@ -29,7 +29,6 @@ from exchangeable.numbers.inputs import InexactFloat, to_expression, to_integer,
 from exchangeable.numbers.precision import (
     Undecided,
     bits_for,
-    exactly,
     working_precision,
 )
 from exchangeable.numbers.refinement import certain_balls
@@ -135,6 +134,8 @@ class Real:
         self._from_float = value._from_float if isinstance(value, Real) else _is_computed(value)
         if isinstance(value, Real | arb):
             self.ball = value.ball if isinstance(value, Real) else value
+        elif type(value) is int and value.bit_length() < 64:
+            self.ball = arb(value)
         else:
             given = value if isinstance(value, fmpq) else _expression(value)
             exact = to_value(given, "the value of a Real")
@@ -356,17 +357,17 @@ def refine_all(compute: Callable[[], Sequence[Operand]], digits: int, **options:
 
 def answer(compute: Callable[[], Operand], digits: int | None) -> Any:
     """What a user gets: a SymPy expression, or with `digits` a `Real`."""
+    if digits is None:
+        return _as_exact_as_possible(compute())
     return answers(lambda: [compute()], digits)[0]
 
 
 def answers(compute: Callable[[], Sequence[Operand]], digits: int | None) -> list[Any]:
     if digits is not None:
-        try:
+        # At a symbolic n the answer is a formula, in which a `Real` keeps its bounds.
+        with contextlib.suppress(NeedsValue):
             return refine_all(compute, digits)
-        except NeedsValue:
-            pass  # At a symbolic n the answer is a formula, in which a `Real` keeps its bounds.
-    with exactly():
-        return [_as_exact_as_possible(value) for value in compute()]
+    return [_as_exact_as_possible(value) for value in compute()]
 
 
 def _as_exact_as_possible(value: Operand) -> Any:

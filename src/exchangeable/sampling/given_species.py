@@ -7,7 +7,7 @@ The methods approximate nothing, but unlike the other samplers they compute chan
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from itertools import count, pairwise, takewhile
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -156,8 +156,11 @@ def _first_above(ascending: Any, targets: Any) -> Any:
 
 
 class RejectionSampler(Sampler):
-    """Draws k − 1 counts from the law w_r η^r, and leaves the other observations to the first
-    species to appear. Keeping its count r in proportion to r w_r η^r makes the law exact.
+    """Draws k − 1 counts from the law w_r η^r, and leaves the other observations to one marked
+    species. Keeping its count r in proportion to w_r η^r P(it is marked) makes the law exact.
+
+    A species is marked in proportion to its count. For σ > 0, where one species can hold nearly
+    everything and few such draws would be kept, it is in proportion to the square.
 
     The law w_r η^r is that of 1 plus a negative binomial count, of shape 1 − σ and odds e^d − 1,
     where d has a density proportional to e^(−σd) from 0 to `depth`. The part below `split` is a
@@ -167,7 +170,7 @@ class RejectionSampler(Sampler):
     def __init__(self, n: int, k: int, sigma: float, depth: float) -> None:
         self.n, self.k, self.sigma, self.depth = n, k, sigma, min(depth, 690)
         self.log_eta = _log_eta(self.depth)
-        self.mode = max(1, min(n - k + 1, math.floor(1 - sigma * math.expm1(self.depth))))
+        self.top = self._highest_weight()
         self.split = min((self.depth * i / 32 for i in range(33)), key=self._trial_steps)
         self.share, self.longest = self._share(self.split), self._longest(self.split)
         self.trial_cells = self.longest + k * (1 - self.share)
@@ -192,7 +195,7 @@ class RejectionSampler(Sampler):
         """By the chance that k counts add up to n: as a normal law, or through one huge count."""
         n, k = self.n, self.k
         variance = n * (1 + (1 - self.sigma) * math.expm1(self.depth) - n / k)
-        top, huge = (arb(x).exp() for x in self._log_weights(np.array([self.mode, n - k + 1.0])))
+        top, huge = arb(self.top).exp(), arb(self._log_weights(np.array([n - k + 1.0]))[0]).exp()
         normal = _total_weight(arb(self.depth), self.sigma) / (1 + 2.5 * math.sqrt(abs(variance)))
         return 1 + float(top / (normal * n / k).max(huge))
 
@@ -200,22 +203,42 @@ class RejectionSampler(Sampler):
         """log(r w_r η^r)."""
         return counts * self.log_eta + (_log_size_bias(counts, self.sigma) if self.sigma else 0)
 
+    def _log_boost(self, counts: Any, squares: Any) -> Any:
+        """How much likelier the mark is by squares, where the others' add up to `squares`."""
+        return np.log(float(self.n) * counts / (counts * counts + squares))
+
+    def _highest_weight(self) -> float:
+        """A bound on `_log_weights`, with `_log_boost` for σ > 0."""
+        n, k = self.n, self.k
+        if self.sigma <= 0:
+            mode = min(n - k + 1, math.floor(1 - self.sigma * math.expm1(self.depth)))
+            return float(self._log_weights(np.array([float(mode)]))[0])
+        # On each cell w_r η^r falls and the chance of the mark rises. Equal others make it most.
+        low = np.unique(np.floor(np.geomspace(1, n - k + 1, 300)))
+        high = np.append(low[1:] - 1, n - k + 1)
+        boost = self._log_boost(high, (n - high) ** 2 / (k - 1)) + np.log(high / low)
+        return float(max(self._log_weights(low) + boost))
+
     def batches(self, draws: int, random: np.random.Generator) -> Iterator[Any]:
         sizes = np.arange(1.0, self.longest + 1)
         logs = _log_size_bias(sizes, self.sigma) + sizes * _log_eta(self.split or 1)
         series = np.exp(logs - logs.max()) / sizes
         series /= series.sum()
-        top = self._log_weights(np.array([float(self.mode)]))
         most = int(_TRIAL_CELLS / max(self.trial_cells, self.k / self.trials)) + 1
         rounds = draws * self.trials // most + 1
-        for _ in tracked(takewhile(lambda _: draws, count()), "Drawing", rounds):
+        for _ in tracked(count(), "Drawing", rounds):
+            if not draws:
+                return
             trials = min(most, int(2 * draws * self.trials))
             short = random.binomial(self.k - 1, self.share, trials)
             abundances = random.multinomial(short, series)
             owners = np.arange(trials).repeat(self.k - 1 - short)
             long = self._long_counts(len(owners), random)
             first = float(self.n) - abundances @ sizes - np.bincount(owners, long, trials)
-            loss = top - self._log_weights(first.clip(1))
+            loss = self.top - self._log_weights(first.clip(1))
+            if self.sigma > 0:
+                squares = abundances @ sizes**2 + np.bincount(owners, long**2, trials)
+                loss -= self._log_boost(first.clip(1), squares)
             kept = (first >= 1) & (loss <= random.standard_exponential(trials))
             kept[np.flatnonzero(kept)[draws:]] = False
             if size := int(kept.sum()):

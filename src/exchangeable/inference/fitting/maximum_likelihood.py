@@ -59,7 +59,7 @@ def fit_ewens(
 def fit_log_series(
     data: Any = None, *, n: int | None = None, k: int | None = None, digits: int = DEFAULT_DIGITS
 ) -> Fit:
-    r"""Estimate θ, which is Fisher's α, and η of the log-series (Fisher, Corbet and Williams 1943).
+    r"""Estimate θ (Fisher's α) and η of the log-series (Fisher et al. 1943).
 
     $$k = \theta \log(1 + n/\theta), \qquad \eta = n/(n + \theta)$$
 
@@ -91,7 +91,7 @@ def fit_negative_binomial(data: Any, *, digits: int = DEFAULT_DIGITS) -> Fit:
 
 
 def fit_pitman_yor(data: Any, *, digits: int = DEFAULT_DIGITS) -> Fit:
-    r"""Estimate θ > −σ and 0 ≤ σ < 1 by maximum likelihood. For σ < 0, use `fit_johnson`.
+    r"""Estimate θ > −σ and 0 ≤ σ < 1 by maximum likelihood. For σ < 0, see `fit_johnson`.
 
     $$\frac{\prod_{i=1}^{k-1} (\theta + i\sigma)}{(\theta + 1)_{n-1}} \prod_j (1 - \sigma)_{n_j - 1}$$
 

@@ -61,6 +61,11 @@ class _Search:
         if self.steps < 0 or self.room < 0:
             raise OutOfSteps
 
+    def spend_on_series(self, length: int, k: int) -> None:
+        self.spend(length)  # First, since the square of an absurd length is no float.
+        bits = length * length * min(k, length) * 2
+        self.spend(bits // 200, bits // 8)
+
     def can_reach(self, n: int, k: int, bound: int) -> bool:
         share, larger = divmod(n, k)
         return self.evenness.of(((share, k - larger), (share + 1, larger))) >= bound
@@ -76,9 +81,7 @@ class _Search:
             return (self.harmonic(n - least) - self.harmonic(least - 1)) * 2 / n
         if (k, least) not in self.series:
             length = self.excess - k * (least - 1) + 1
-            self.spend(length)
-            bits = length * length * min(k, length) * 2
-            self.spend(bits // 200, bits // 8)
+            self.spend_on_series(length, k)
             terms = fmpq_poly([fmpq(least, least + i) for i in range(length)])
             self.series[k, least] = _power(terms, k, length)
         return self.series[k, least][n - k * least] / fmpq(least) ** k

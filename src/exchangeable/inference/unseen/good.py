@@ -197,12 +197,12 @@ def _is_concave(pairs: Pairs, length: int) -> bool:
 
 def _require_series(largest: int, t: Value, digits: int | None) -> None:
     if not isinstance(t, fmpq) and digits is None:
-        require("This series in symbols", "Give the effort a value", steps=largest**2)
+        require("This series in symbols", "Give the effort a value", steps=largest**2 // 100)
     elif digits is None:
         bits = largest * (bit_size(t) - 2)
         require("This exact series", "Ask for an enclosure instead, with digits=15", bits=bits)
 
 
 def _require_transform(length: int, t: Value) -> None:
-    steps = length**2 * bit_size(t) * (1 if isinstance(t, fmpq) else 1000) // 20
+    steps = length**2 * bit_size(t) * (1 if isinstance(t, fmpq) else 2000) // 500
     require("This transform", "Use fewer terms", steps=steps)

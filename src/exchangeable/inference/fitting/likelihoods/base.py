@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from flint import arb
 
+from exchangeable.inference.fitting.likelihoods.blocks import Blocks
 from exchangeable.inference.samples import Earlier, Sample
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.roots import Range
@@ -40,13 +42,17 @@ class Likelihood(ABC):
     def __init__(self, sample: Sample) -> None:
         self.sample, self.n, self.k = sample, sample.n, sample.k
 
+    @cached_property
+    def blocks(self) -> Blocks:
+        return Blocks(self.sample)
+
     def guard_bits(self) -> int:
         """What cancellation usually costs."""
         return 40 + 3 * self.n.bit_length()
 
     def steps(self, bits: int) -> int:
         """The work of finding the maximum, which gamma functions of long numbers dominate."""
-        return 3 * bits**2
+        return bits**2 * (2 + len(self.blocks.runs)) // 400
 
     def description(self) -> str:
         return f"{grouped(self.k)} species among {grouped(self.n)} observations"

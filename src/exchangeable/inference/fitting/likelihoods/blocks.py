@@ -21,23 +21,23 @@ class Blocks:
         self.pairs = sample.abundances.items()
         self._singles: list[tuple[int, int]] = []
         """Each factor i + ν in a short gap between counts, as i and how many species have it."""
-        self._runs: list[tuple[int, int, int]] = []
+        self.runs: list[tuple[int, int, int]] = []
         """Long gaps: the first factor, the length, and how many species have them."""
         first, species = 1, sample.k
         for r, a in self.pairs:
             if r - first > _SHORT:
-                self._runs.append((first, r - first, species))
+                self.runs.append((first, r - first, species))
             else:
                 self._singles += [(i, species) for i in range(first, r)]
             first, species = r, species - a
 
     def log_product(self, nu: arb) -> arb:
-        terms = [a * log_rising(nu + first, length) for first, length, a in self._runs]
+        terms = [a * log_rising(nu + first, length) for first, length, a in self.runs]
         return sum(terms + [(nu + i).log() * a for i, a in self._singles], arb(0))
 
     def reciprocals(self, nu: arb, order: int = 1) -> arb:
         """The sum of 1/factor**order. Order 1 is the derivative of `log_product`."""
-        terms = [a * reciprocals(nu + first, length, order) for first, length, a in self._runs]
+        terms = [a * reciprocals(nu + first, length, order) for first, length, a in self.runs]
         terms += [a / ((nu + i) ** order if order > 1 else nu + i) for i, a in self._singles]
         return sum(terms, arb(0))
 

@@ -16,7 +16,6 @@ from exchangeable.inference.fitting.likelihoods.base import (
     Ranges,
 )
 from exchangeable.inference.fitting.likelihoods.blocks import (
-    Blocks,
     expected_blocks,
     log_factorial,
     log_rising,
@@ -40,6 +39,9 @@ class EwensLikelihood(Likelihood):
 
     def guard_bits(self) -> int:
         return super().guard_bits() + self.before.bit_length()
+
+    def steps(self, bits: int) -> int:
+        return bits**2 // 300
 
     def description(self) -> str:
         if not self.earlier.n:
@@ -67,10 +69,9 @@ class EwensLikelihood(Likelihood):
     def log_likelihood(self, point: Point) -> arb:
         if self.k == self.n or (self.k == 1 and not self.earlier.n):
             return arb(0)
-        new = Blocks(self.sample)
         old = sum(log_rising(arb(m), c) - log_factorial(c) for m, c in self.earlier.recurring)
-        orders = log_factorial(self.n) - new.log_symmetries()
-        return self.height(point) + orders + new.log_product(arb(0)) + old
+        orders = log_factorial(self.n) - self.blocks.log_symmetries()
+        return self.height(point) + orders + self.blocks.log_product(arb(0)) + old
 
     def slope(self, name: str, point: Point) -> arb:
         (theta,) = point

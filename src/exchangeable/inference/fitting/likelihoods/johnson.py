@@ -16,7 +16,6 @@ from exchangeable.inference.fitting.likelihoods.base import (
     Ranges,
 )
 from exchangeable.inference.fitting.likelihoods.blocks import (
-    Blocks,
     expected_block_count,
     expected_blocks,
     log_factorial,
@@ -36,7 +35,7 @@ class JohnsonLikelihood(Likelihood):
 
     def __init__(self, sample: Sample, t: int) -> None:
         super().__init__(sample)
-        self.t, self.blocks = t, Blocks(sample)
+        self.t = t
 
     def guard_bits(self) -> int:
         return super().guard_bits() + self.t.bit_length()

@@ -20,7 +20,7 @@ from exchangeable.inference.fitting.likelihoods.base import (
     Point,
     Ranges,
 )
-from exchangeable.inference.fitting.likelihoods.blocks import Blocks, log_factorial, log_rising
+from exchangeable.inference.fitting.likelihoods.blocks import log_factorial, log_rising
 from exchangeable.inference.transcendental import exprel
 from exchangeable.numbers.precision import Imprecise, working_precision
 from exchangeable.numbers.roots import INFINITY, crossing
@@ -38,7 +38,7 @@ class LogSeriesLikelihood(Likelihood):
         return 20 + 2 * (self.n // (self.n - self.k + 1)).bit_length()
 
     def steps(self, bits: int) -> int:
-        return bits**2 // 1000
+        return bits**2 // 200_000
 
     def largest_count(self) -> int | None:
         return 1 if self.k == self.n else None
@@ -110,8 +110,7 @@ class LogSeriesLikelihood(Likelihood):
         return self.k * scale.log() + self.n * _log_eta(depth) - self._species(point)
 
     def log_likelihood(self, point: Point) -> arb:
-        blocks = Blocks(self.sample)
-        return self.height(point) + blocks.log_product(_NOUGHT) - blocks.log_symmetries()
+        return self.height(point) + self.blocks.log_product(_NOUGHT) - self.blocks.log_symmetries()
 
     def slope(self, name: str, point: Point) -> arb:
         scale, depth, nu = point

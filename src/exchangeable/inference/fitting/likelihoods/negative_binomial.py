@@ -13,13 +13,13 @@ from exchangeable.inference.fisher import NegativeBinomialSeries
 from exchangeable.inference.fitting.likelihoods.base import (
     ABOVE_MINUS_ONE,
     UNIT,
+    Likelihood,
     Maximum,
     Point,
     Ranges,
 )
-from exchangeable.inference.fitting.likelihoods.blocks import Blocks, log_factorial
+from exchangeable.inference.fitting.likelihoods.blocks import log_factorial
 from exchangeable.inference.fitting.likelihoods.log_series import LogSeriesLikelihood
-from exchangeable.inference.samples import Sample
 from exchangeable.inference.transcendental import exprel
 from exchangeable.numbers.roots import INFINITY, crossing, is_positive, peaks
 from exchangeable.numbers.symbols import oo
@@ -33,15 +33,11 @@ class NegativeBinomialLikelihood(LogSeriesLikelihood):
     ranges: ClassVar[Ranges] = LogSeriesLikelihood.ranges | {"nu": ABOVE_MINUS_ONE}
     extends = (LogSeriesLikelihood, "nu")
 
-    def __init__(self, sample: Sample) -> None:
-        super().__init__(sample)
-        self.blocks = Blocks(sample)
-
     def guard_bits(self) -> int:
         return 70 + 2 * self.n.bit_length()
 
     def steps(self, bits: int) -> int:
-        return 3 * bits**2
+        return Likelihood.steps(self, bits)
 
     def identifies_parameters(self) -> bool:
         return self.k < self.n

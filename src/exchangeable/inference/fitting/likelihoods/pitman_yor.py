@@ -19,7 +19,6 @@ from exchangeable.inference.fitting.likelihoods.base import (
     Ranges,
 )
 from exchangeable.inference.fitting.likelihoods.blocks import (
-    Blocks,
     expected_block_count,
     expected_blocks,
     log_factorial,
@@ -41,7 +40,7 @@ class PitmanYorLikelihood(Likelihood):
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        self.blocks, self.ewens = Blocks(sample), EwensLikelihood(sample)
+        self.ewens = EwensLikelihood(sample)
 
     def guard_bits(self) -> int:
         return super().guard_bits() + 20 + self.n.bit_length()
