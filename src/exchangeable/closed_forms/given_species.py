@@ -18,7 +18,7 @@ from flint import fmpq
 from sympy.utilities.iterables import partitions
 
 from exchangeable.closed_forms.stirling_contour import rising_coefficient
-from exchangeable.closed_forms.stirling_triangle import StirlingRow
+from exchangeable.closed_forms.stirling_row import StirlingRow
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import current_precision, enclosing

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import numbers
 import operator
@@ -21,7 +22,6 @@ from flint import arb, fmpq
 from sympy import Expr
 
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.cancellation import cancel_factorials
 from exchangeable.numbers.constants import Enclosed, NeedsValue, ball_power, enclosed_digits
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.floats import note_float
@@ -33,6 +33,7 @@ from exchangeable.numbers.precision import (
 )
 from exchangeable.numbers.refinement import certain_balls
 from exchangeable.numbers.rounding import certain_decimal, format_ball
+from exchangeable.numbers.textbook import textbook
 from exchangeable.numbers.values import Operand, Ratio, Value
 
 DEFAULT_DIGITS = 30
@@ -374,6 +375,6 @@ def _as_exact_as_possible(value: Operand) -> Any:
     """A `Real` that a user's function returned shows only in the result."""
     if not (isinstance(value, Ratio) and any(factor.irrational for factor in value.powers)):
         return to_sympy(value)
-    expression = to_sympy(cancel_factorials(value))
+    expression = textbook(value)
     digits = None if expression.free_symbols else enclosed_digits(expression)
     return refine(lambda: value, digits) if digits else expression

@@ -47,7 +47,8 @@ def format_ball(ball: arb, specification: str) -> str | None:
         return format(0.0, specification)
     mantissa, power = ball.mid().man_exp()
     # Enough digits to hold a tie exactly, unless the exponent is so large that none can occur.
-    middle, radius, exponent = ball.mid_rad_10exp(mantissa.bit_length() + min(abs(power), 9999) + 9)
+    digits = mantissa.bit_length() + min(abs(int(power)), 10_000) + 10
+    middle, radius, exponent = ball.mid_rad_10exp(digits)
     fixed = specification[-1] in "fF%"
     if fixed:
         require("This format", "Use the format 'e'", bits=4 * int(exponent))

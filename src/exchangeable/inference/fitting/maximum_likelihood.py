@@ -93,7 +93,7 @@ def fit_negative_binomial(data: Any, *, digits: int = DEFAULT_DIGITS) -> Fit:
 def fit_pitman_yor(data: Any, *, digits: int = DEFAULT_DIGITS) -> Fit:
     r"""Estimate θ > −σ and 0 ≤ σ < 1 by maximum likelihood. For σ < 0, see `fit_johnson`.
 
-    $$\frac{\prod_{i=1}^{k-1} (\theta + i\sigma)}{(\theta + 1)_{n-1}} \prod_j (1 - \sigma)_{n_j - 1}$$
+    $$\prod_{i=1}^{k-1} (\theta + i\sigma) \prod_j (1 - \sigma)_{n_j - 1} / (\theta + 1)_{n-1}$$
 
     Args:
         data: Counts or `Abundances`.
