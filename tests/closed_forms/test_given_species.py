@@ -7,30 +7,22 @@ import sympy
 from flint import arb, fmpq, fmpz
 
 import exchangeable as ex
-from exchangeable.closed_forms.given_species import abundances_given_species
 from exchangeable.closed_forms.stirling_contour import log_odds_of_at_least, rising_coefficient
 from exchangeable.numbers.inputs import to_value
 from exchangeable.numbers.precision import working_precision
 
 
 def given_k(n, k, sigma, digits=None):
-    return ex.Distribution.from_formulas(
-        abundances_given_species(n, k, to_value(sigma, "")), digits
-    )
+    model = ex.Johnson(k, -sympy.S(sigma)) if sympy.S(sigma) < 0 else ex.PitmanYor(1, sigma)
+    return (model.numeric(digits) if digits else model).abundances(n, k)
 
 
 @pytest.mark.parametrize(
-    ("model", "sigma"),
-    [
-        (ex.Ewens(3), 0),
-        (ex.PitmanYor(2, ex.sigma), ex.sigma),
-        (ex.Johnson(8, "2/3"), "-2/3"),
-        (ex.Gnedin("1/2"), -1),
-    ],
+    "model", [ex.Ewens(3), ex.PitmanYor(2, ex.sigma), ex.Johnson(8, "2/3"), ex.Gnedin("1/2")]
 )
 @pytest.mark.parametrize("k", [1, 3, 7, 8])
-def test_against_listing(model, sigma, k):
-    law, listed = given_k(8, k, sigma), model.abundances(8).given(lambda a: a.k == k)
+def test_against_listing(model, k):
+    law, listed = model.abundances(8, k), model.abundances(8).given(lambda a: a.k == k)
     assert dict(law.items()) == dict(listed.items()) and law.pmf([4, 4]) == 0
     for orders in ({1: 1}, {1: 2, 2: 1}, {3: 2}, {8: 1}, {9: 1}):
         moment = listed.expect(
@@ -60,7 +52,7 @@ def test_draws_have_the_mean_of_the_formula(n, k, sigma):
 def test_only_one_sample_is_possible():
     assert given_k(5, 1, 0).sample() == ex.Abundances({5: 1})
     assert given_k(5, 4, "1/2").sample() == ex.Abundances({1: 3, 2: 1})
-    with pytest.raises(ValueError, match="k must be from 1"):
+    with pytest.raises(ValueError, match="k"):
         given_k(5, 6, 0)
 
 
@@ -73,13 +65,13 @@ def test_the_contour_encloses_stirling_numbers(n, k, bits):
     assert abs(ball.mid().fmpq() - abs(fmpq(fmpz.stirling_s1(n, k)))) <= ball.rad().fmpq()
 
 
-@pytest.mark.parametrize("bits", [30, 120])
+@pytest.mark.parametrize(("bits", "seen"), [(30, 1), (120, 1), (60, 10**6)])
 @pytest.mark.parametrize("theta", ["1/10**9", "1", "37/2", "333", "10**7"])
-def test_the_contour_encloses_both_tails(theta, bits):
-    law = ex.Ewens(theta).species(200)
-    for k in (2, 3, 41, 160, 161, 170, 199, 200):
+def test_the_contour_encloses_both_tails(theta, bits, seen):
+    law = ex.Ewens(theta).given(n=seen, k=1).new_species(200)
+    for j in (1, 2, 41, 159, 160, 170, 199, 200):
+        odds = to_value(law.sf(j - 1) / law.cdf(j - 1), "")
         with working_precision(bits):
-            ball = log_odds_of_at_least(k, 200, arb(to_value(theta, "")))
+            ball = log_odds_of_at_least(j, seen, 200, arb(to_value(theta, "")))
         with working_precision(900):
-            assert ball.contains(arb(to_value(law.sf(k - 1) / law.cdf(k - 1), "")).log())
-        assert ball.rad() < 2.0 ** (20 - bits)
+            assert ball.contains(arb(odds).log()) and ball.rad() < 2.0**-bits * 1000 * (200 + seen)

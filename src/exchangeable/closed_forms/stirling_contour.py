@@ -31,22 +31,23 @@ def rising_coefficient(x: int, m: int, j: int) -> Value:
     return _tilted_sum(x, m, j, rho) / rho**j
 
 
-def log_odds_of_at_least(k: int, n: int, theta: arb) -> arb:
-    """log(P(K ≥ k)/P(K < k)) for the K species among n under Ewens's law, for 1 < k ≤ n."""
-    if k < 4 * _SHORT_SERIES:
-        with working_precision(ctx.prec + 120):
-            terms = rising_coefficients(ONE, n - 1, k - 1)
-            fewer = arb_poly(list(map(enclose, terms)))(theta) / (theta + 1).rising(n - 1)
-            if 1 - fewer > 2.0**-100:
+def log_odds_of_at_least(j: int, x: int, m: int, theta: arb) -> arb:
+    """That at least j of m observations after x > 0 are new under Ewens's law, for 0 < j ≤ m."""
+    if j < 4 * _SHORT_SERIES:
+        enough = ctx.prec - 16
+        with working_precision(2 * ctx.prec):
+            terms = rising_coefficients(fmpq(x), m, j)
+            fewer = arb_poly(list(map(enclose, terms)))(theta) / (theta + x).rising(m)
+            if (1 - fewer).rel_accuracy_bits() > enough:
                 return (1 / fewer - 1).log()
-    rho, apart = _saddle(1, n - 1, k - fmpq(3, 2)), 1 + arb(1) / (8 * k)
+    rho, apart = _saddle(x, m, j - fmpq(1, 2)), 1 + arb(1) / (8 * j)
     # The smaller tail is summed outwards from its edge, where each step weighs θ/ρ or ρ/θ < 1.
     if rho > theta.mid():
-        j, side, rho = k - 1, 1, rho.max(theta * apart).upper()
+        edge, side, rho = j, 1, rho.max(theta * apart).upper()
     else:
-        j, side, rho = k - 2, -1, rho.min(theta / apart).lower()
-    tilted = _tilted_sum(1, n - 1, j, rho, side, (theta / rho) ** side)
-    tail = tilted * (theta / rho) ** j / (theta + 1).rising(n - 1)
+        edge, side, rho = j - 1, -1, rho.min(theta / apart).lower()
+    tilted = _tilted_sum(x, m, edge, rho, side, (theta / rho) ** side)
+    tail = tilted * (theta / rho) ** edge / (theta + x).rising(m)
     return side * (tail / (1 - tail)).log()
 
 
@@ -56,14 +57,14 @@ def _power_sum(x: int, m: int, rho: arb, power: int) -> arb:
 
 
 def _saddle(x: int, m: int, mean: fmpq) -> arb:
-    with working_precision(30 + 3 * m.bit_length()):
+    with working_precision(30 + 3 * (x + m).bit_length()):
         return crossing(lambda y: mean - _power_sum(x, m, y.exp(), 1), arb(mean).log()).exp().mid()
 
 
 def _tilted_sum(x: int, m: int, j: int, rho: arb, side: int = 0, ratio: arb | int = 0) -> arb:
     """(x + ρ)_m times the sum of ratio^d P(K = j + side·d) over d ≥ 0, for 0 ≤ ratio < 1."""
     decay = (ctx.prec + m.bit_length()) * arb.const_log2()
-    with working_precision(ctx.prec + 3 * m.bit_length()):
+    with working_precision(ctx.prec + 3 * (x + m).bit_length()):
         mean = _power_sum(x, m, rho, 1)
         variance = mean - _power_sum(x, m, rho, 2)
         # Values of K within `reach` of j are counted rightly, and others with a weight from 0 to 1.

@@ -83,7 +83,7 @@ def _polygamma(order: arb, x: arb) -> arb:
     return size if int(order.fmpz()) % 2 else -size
 
 
-_FUNCTIONS: dict[Any, Callable[..., arb]] = {
+_FUNCTIONS: dict[Any, Any] = {
     sympy.Add: lambda *terms: sum(terms, arb(0)),
     sympy.Mul: lambda *terms: prod(terms, start=arb(1)),
     sympy.Pow: ball_power,
@@ -128,7 +128,8 @@ def enclose_constant(constant: Expr) -> arb:
         )
     if constant.func not in _FUNCTIONS:
         raise ValueError(f"cannot enclose {constant} rigorously: give it as a rational")
-    return _FUNCTIONS[constant.func](*map(enclose_constant, constant.args))
+    function: Callable[..., arb] = _FUNCTIONS[constant.func]
+    return function(*map(enclose_constant, constant.args))
 
 
 def constant_sign(constant: Expr) -> int | None:
@@ -150,6 +151,8 @@ def vanishes(expression: Expr) -> bool | None:
         return True
     if expression.is_positive and expression.free_symbols:
         return False
+    if expression.has(sympy.Sum, sympy.Product):
+        return None  # SymPy is slow on these, and may evaluate a summand outside its domain.
     symbols = expression.free_symbols
     points = trial_points(symbols, most=0 if expression.has(sympy.Derivative) else 10)
     if any(constant_sign(expression.xreplace(at)) for at in points):

@@ -29,6 +29,8 @@ from exchangeable.numbers.inputs import InexactFloat, to_expression, to_integer,
 from exchangeable.numbers.precision import (
     Undecided,
     bits_for,
+    enclosing,
+    exactly,
     working_precision,
 )
 from exchangeable.numbers.refinement import certain_balls
@@ -358,7 +360,7 @@ def refine_all(compute: Callable[[], Sequence[Operand]], digits: int, **options:
 
 def answer(compute: Callable[[], Operand], digits: int | None) -> Any:
     """What a user gets: a SymPy expression, or with `digits` a `Real`."""
-    if digits is None:
+    if digits is None and not enclosing():
         return _as_exact_as_possible(compute())
     return answers(lambda: [compute()], digits)[0]
 
@@ -368,7 +370,8 @@ def answers(compute: Callable[[], Sequence[Operand]], digits: int | None) -> lis
         # At a symbolic n the answer is a formula, in which a `Real` keeps its bounds.
         with contextlib.suppress(NeedsValue):
             return refine_all(compute, digits)
-    return [_as_exact_as_possible(value) for value in compute()]
+    with exactly():
+        return [_as_exact_as_possible(value) for value in compute()]
 
 
 def _as_exact_as_possible(value: Operand) -> Any:

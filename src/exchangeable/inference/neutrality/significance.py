@@ -313,7 +313,9 @@ def fu_fs(
         return sympy.log(to_sympy(exact_odds()))
     bits = bits_for(digits) + 3 * n.bit_length()
     require("Fu's Fs", "Ask for fewer digits, or use a smaller n", steps=bits**3 // 10_000)
-    found = refine(lambda: log_odds_of_at_least(k, n, enclose(value)), digits, exact=False)
+    found = refine(
+        lambda: log_odds_of_at_least(k - 1, 1, n - 1, enclose(value)), digits, exact=False
+    )
     if 0 in found and not isinstance(theta, Real):
         return refine(lambda: enclose(exact_odds()).log(), digits)
     return found
