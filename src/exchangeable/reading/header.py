@@ -1,7 +1,7 @@
 """Where a table starts, and whether its first row names the columns."""
 
 import re
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from exchangeable.numbers.printing import brief
@@ -65,11 +65,8 @@ class Top:
 
     def _below_titles(self, header: bool | None) -> int:
         top = self.rows[:30]
-        wide = [
-            i
-            for i, x in enumerate(top)
-            if self._spans(x) or self._has_numbers(x) or self.known(x) > 1
-        ] or [0]
+        fits = (self._spans(x) or self._has_numbers(x) or self.known(x) > 1 for x in top)
+        wide = list(compress(count(), fits)) or [0]
         if header is False:
             return wide[0]
         named = [i for i in wide if self._names_numbers(top[i]) or not self.numeric]
@@ -110,10 +107,8 @@ class Top:
         elif self.numeric:
             # Numbers that rise, or look like a year, may name the columns.
             numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-            rising = (
-                numbers == sorted(set(numbers))
-                and len(first.cells) > 2 <= len(numbers) > self.numeric[-1] - self.numeric[0]
-            )
+            in_a_run = len(numbers) > max(1, self.numeric[-1] - self.numeric[0])
+            rising = in_a_run and len(first.cells) > 2 and numbers == sorted(set(numbers))
             year = self.text and len(numbers) == 1 and 1900 <= numbers[0] <= 2100
             if not below or not (rising or year or self.known(first) or any(map(_is_word, cells))):
                 return False
@@ -138,10 +133,7 @@ def _recurs(first: Row, below: list[Row], columns: list[int]) -> bool:
     """Whether a label recurs below, exactly or with other digits."""
 
     def stems(row: Row) -> set[tuple[int, str]]:
-        return {
-            (i, re.sub(r"\W", "", re.sub(r"\d+", "0", cell.lower())))
-            for i, cell in enumerate(row.at(columns))
-            if cell
-        }
+        cells = (re.sub(r"\d+", "0", cell.lower()) for cell in row.at(columns))
+        return {(i, re.sub(r"\W", "", cell)) for i, cell in enumerate(cells) if cell}
 
     return any(map(stems(first).intersection, map(stems, below)))

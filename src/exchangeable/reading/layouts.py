@@ -17,6 +17,7 @@ from exchangeable.reading.words import (
 )
 
 Parts = tuple[list[int], list[int]]
+_COPY = re.compile(r"(?i)[\W_]?[12]$|(?<=[\W_\d])[ab]$")
 
 
 class Plan:
@@ -47,43 +48,38 @@ class Plan:
         self.counts = [i for i in self.numeric if self.roles[i] != "detail" or len(free) == 1]
         self.whole = [i for i in self.counts if self.kinds[i] == "whole"]
         self.layout = options.layout or self._layout()
-        if self.species and self.layout != "species-columns":
-            raise Unreadable(f"the option species does not suit the layout '{self.layout}'")
-        if self.layout != "observations" and len(self.chosen) > ("-" not in self.layout):
-            raise Unreadable(f"the option column does not suit the layout '{self.layout}'")
+        most = {"observations": len(self.chosen), "counts": 1, "abundances": 1}.get(self.layout, 0)
+        if len(self.chosen) > most or (self.species and self.layout != "species-columns"):
+            option = "column" if len(self.chosen) > most else "species"
+            raise Unreadable(f"the option {option} does not suit the layout '{self.layout}'")
         parts = {"abundances": self._pair, "observations": self._observed, "counts": self._counted}
         self.labels, self.values = parts.get(self.layout, self._wide)()
 
     def _is_index(self, i: int) -> bool:
-        """Whether a column only counts upwards, and is not the r of a column of a_r."""
-        cells, beside = self.table.sample(i), [self.kinds[j] for j in self.free[1:]]
-        if (
-            self.roles[i]
-            or self.options.layout == "abundances"
-            or i in self.chosen
-            or not all(map(str.isdecimal, cells))
-        ):
+        """Whether a column only counts upwards, and is not the r beside a column of a_r."""
+        cells, spoken_for = self.table.sample(i), self.roles[i] or i in self.chosen
+        if spoken_for or self.options.layout == "abundances" or not all(map(str.isdecimal, cells)):
             return False
         numbers = list(map(int, cells))
-        rising = numbers == sorted(set(numbers)) and (
-            numbers[5:] or numbers[-1] == len(numbers) > 2
-        )
-        named = any(self.kinds[j] == "text" and self.table.distinct(j) for j in self.free)
-        return bool(rising) and beside.count("whole") + named > 1
+        long_enough = len(numbers) > 5 or numbers[-1:] == [len(numbers)] > [2]
+        beside = [self.kinds[j] for j in self.free[1:]].count("whole")
+        beside += any(self.kinds[j] == "text" and self.table.distinct(j) for j in self.free)
+        return long_enough and numbers == sorted(set(numbers)) and beside > 1
 
     def _with(self, *roles: str) -> list[int]:
         return [i for i in self.free if self.roles[i] in roles and i not in self.chosen]
 
     def _naming(self) -> list[int]:
         """The columns that could name the species of a row."""
-        text = [i for i in self.text if self.roles[i] not in ("site", "detail", "stratum")]
+        if self.label is not None:
+            return [self.label]
+        text = {i for i in self.text if self.roles[i] not in ("site", "detail", "stratum")}
         if self.row_names and self.whole[1:]:  # Text beyond the counts only describes the row.
-            text = [i for i in text if i < min(self.counts, default=i + 1)] or self.row_names
-        found = self._with("species") or sorted(
-            {*self._with("name"), *text} - set(self.row_names * bool(self._with("name")))
-        )
-        found = found or [i for i in self._with("stratum") if self.table.distinct(i)]
-        return found if self.label is None else [self.label]
+            text = {i for i in text if i < self.counts[0]} or set(self.row_names)
+        if names := self._with("name"):
+            text = text.union(names).difference(self.row_names)
+        genes = [i for i in self._with("stratum") if self.table.distinct(i)]
+        return self._with("species") or sorted(text) or genes
 
     def _named_counts(self) -> list[int]:
         """The columns named as counts. Among several sites, N may be north."""
@@ -98,14 +94,9 @@ class Plan:
         """Pairs of columns such as a_1 and a_2, or a named column and a nameless one."""
         names, offers = self.table.names, list[Offer]()
         for i, j in pairwise(self.free):
-            stem = re.sub(r"(?i)[\W_]?1$|(?<=[\W_\d])a$", "", names[i])
-            twin = re.fullmatch(rf"(?i)({re.escape(stem)}([\W_]?[12b])?)?", names[j])
-            if (
-                stem
-                and twin
-                and not re.match(r"(?i)sp|otu|asv|[sp]$", stem)
-                and role(stem) != "site"
-            ):
+            stem, twin = (_COPY.sub("", names[x]) for x in (i, j))
+            numbered = re.match(r"(?i)sp|otu|asv|[sp]$", stem) or role(stem) == "site"
+            if stem and twin in (stem, "") and not numbered:
                 offers.append(("genotypes", {"column": [self.table.name(i), self.table.name(j)]}))
         return offers if 4 * len(offers) >= len(self.counts) else []
 
@@ -122,10 +113,12 @@ class Plan:
         table, naming, named = self.table, self._naming(), self._named_counts()
         if self.species:
             return ["species-columns"]
-        if self.chosen[1:] or not set(self.chosen) <= set(self.numeric):
-            return ["observations"]
         if self.chosen:
-            return ["counts", "observations"] if self._genotypes() and not naming else ["counts"]
+            [first, *others] = self.chosen
+            if others or first not in self.numeric or self.roles[first] in ("species", "name"):
+                return ["observations"]
+            alleles = self._genotypes() and not self._with("species")
+            return ["counts", "observations"] if alleles else ["counts"]
         if len(self._pairs()) == 1:
             return ["abundances"] + ["counts"] * any(self.roles[i] == "species" for i in self.text)
         if not self.counts:
@@ -139,54 +132,43 @@ class Plan:
                 raise Unreadable(f"{name!r} is only one of r and a_r", *_offers("counts"))
             return ["counts"] + ["observations"] * bool(self._with("species"))
         if len(self.numbers) == 2 and set(self.text) <= set(self.row_names) and self.label is None:
-            first = self.roles[self.numbers[0]]
-            if not (named and first in ("species", "detail", "site")) and (
-                named or not self.row_names
-            ):
+            labelled = self.roles[self.numbers[0]] in ("species", "detail", "site")
+            if not (labelled if named else self.row_names):
                 return ["abundances", "counts"]
-        keyed = (
-            not any(table.names) and self.text == self.free[1:-1] == [1] and table.distinct(0, 1)
-        )
-        if keyed or (len(named) == 1 and (len(self.whole) < 2 or naming)):
+        unnamed = not any(table.names) and self.text == self.free[1:-1] == [1]
+        if unnamed and table.distinct(0, 1):
+            return ["counts"]  # Two labels that together identify the row, and its count.
+        if len(named) == 1 and (len(self.whole) < 2 + bool(naming) or self._with("species")):
             return ["counts"]
-        repeats = (
-            self.label is None
-            and len(self.whole) < 3
-            and bool(naming)
-            and not table.distinct(naming[0], *self._with("stratum"))
-        )
         sides = self._sides() if len(self.whole) > 1 or (self.sites and not naming) else []
+        key = naming and self.label is None and [naming[0], *self._with("stratum")]
+        if key and len(self.whole) < 3 and not table.distinct(*key):
+            return [*sides, "counts", "observations"]
+        # The columns of numbers may be different things, of which only one is the count.
         names = [table.names[i] for i in self.whole]
-        hinted = "count" in map(role, names) or (
-            len(names) == 2 and any(map(TOTAL.fullmatch, names))
-        )
-        hinted |= sides == ["species-rows"] and self.whole != self.counts
-        return sides + ["counts"] * (not sides or repeats or hinted) + ["observations"] * repeats
+        unlike = "count" in map(role, names) or (len(names) == 2 and TOTAL.fullmatch(names[1]))
+        unlike = unlike or (sides == ["species-rows"] and self.whole != self.counts)
+        return [*sides, "counts"] if unlike or not sides else sides
 
     def _sides(self) -> list[str]:
         """The ways round that a table of species and sites could be."""
-        across = [self.table.names[i] for i in self.counts]
+        across, size = [self.table.names[i] for i in self.counts], len(self.table.rows)
         down = [x for i in (self._naming() or self.sites)[:1] for x in self.table.column(i)[:200]]
-        in_rows = (
-            self._with("species") or _like(NUMBERED_SITE, across) or _like(NUMBERED_SPECIES, down)
-        )
-        in_columns = self.sites or _like(NUMBERED_SITE, down) or _like(NUMBERED_SPECIES, across)
+        in_rows = _like(NUMBERED_SITE, across) or _like(NUMBERED_SPECIES, down)
+        in_rows = in_rows or bool(self._with("species"))
+        in_columns = _like(NUMBERED_SITE, down) or _like(NUMBERED_SPECIES, across)
         # R numbers the rows of a table that names only its species.
-        if (not down or mostly(map(is_number, down))) and len(self.table.rows) <= len(across):
-            in_columns = in_columns or (
-                not in_rows and (_like(BINOMIAL, across) or len(self.table.rows) == 1)
-            )
-        return ["species-rows"] * bool(in_rows or not in_columns) + ["species-columns"] * bool(
-            in_columns or not in_rows
-        )
+        numbered = (not down or mostly(map(is_number, down))) and size <= len(across)
+        only_species = numbered and not in_rows and (size == 1 or _like(BINOMIAL, across))
+        if in_rows == (in_columns or bool(self.sites) or only_species):
+            return ["species-rows", "species-columns"]
+        return ["species-rows" if in_rows else "species-columns"]
 
     def _pair(self) -> Parts:
         found = list(self._pairs()[0]) if len(self._pairs()) == 1 else self.numbers
         free = [i for i in found if i not in (*self.chosen, self.label)]
         if len(free) != (not self.chosen) + (self.label is None):
-            raise Unreadable(
-                "r and a_r need two columns: set the option label and the option column"
-            )
+            raise Unreadable("set the option label to r, and the option column to a_r")
         free.sort(key=lambda i: self.roles[i] == "species")
         return free[:1] if self.label is None else [self.label], self.chosen or free[-1:]
 
@@ -205,11 +187,8 @@ class Plan:
             raise Unreadable(f"{table.title(*self.whole)} stands among measurements", offer)
         count = self._one(found or self.whole or self.counts or self.free[-1:], "counts", "column")
         naming = [i for i in self._naming() if i != count]
-        if (
-            self.label is None
-            and not self._with("species", "name")
-            and not any(map(table.distinct, naming))
-        ):
+        said = self.label is not None or self._with("species", "name")
+        if not (said or any(map(table.distinct, naming))):
             naming = sorted({*naming, *self.whole} - {count})  # The species may be numbered.
         return self._species_of_rows(naming), [count]
 

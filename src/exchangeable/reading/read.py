@@ -75,7 +75,7 @@ def read_counts(
         {'0101': 12, '0201': 7}
     """
     given = dict(locals())
-    Options(given)
+    Options(given)  # A wrong argument is named before a long file is read.
     if hasattr(source, "to_csv"):
         named = any(source.index.names) or source.index.dtype.kind != "i"
         name, content = type(source).__name__, source.to_csv(index=named, na_rep=NOT_AVAILABLE)
@@ -89,10 +89,8 @@ def read_counts(
         options, notes = Options(given | chosen), []
         if is_workbook:
             title, rows = worksheet(chosen.get("sheet", sheet))
-            table, notes = (
-                find_table(range(1, len(rows) + 1), rows, options),
-                [f"sheet {brief(title)}"],
-            )
+            notes.append(f"sheet {brief(title)}")
+            table = find_table(range(1, len(rows) + 1), rows, options)
         elif sheet is not None:
             raise Unreadable("the option sheet is for .xlsx workbooks, and this is text")
         else:
@@ -103,9 +101,8 @@ def read_counts(
         tally = Tally(Plan(table))
         if table.skipped:
             notes.append(f"skipped {plural(sum(table.skipped), 'missing value')}")
-        counts = file_counts(
-            tally.data, name, tally.plan.layout, (*notes, *tally.notes, *table.notes)
-        )
+        notes += tally.notes + table.notes
+        counts = file_counts(tally.data, name, tally.plan.layout, tuple(notes))
         if not counts.n:
             raise Unreadable("there are no observations: every count is 0 or left out")
         return counts

@@ -10,14 +10,7 @@ from typing import Any
 
 from exchangeable.reading.cells import BROKEN, NOT_AVAILABLE, REMARK, is_number, tidy
 from exchangeable.reading.header import Row, Top
-from exchangeable.reading.options import (
-    Name,
-    Options,
-    Unreadable,
-    listing,
-    matches,
-    plural,
-)
+from exchangeable.reading.options import Name, Options, Unreadable, listing, matches, plural
 from exchangeable.reading.text import OTHER_DELIMITERS
 from exchangeable.reading.words import TOTAL
 
@@ -51,7 +44,7 @@ class Table:
         return self._columns[i]
 
     def sample(self, i: int) -> list[str]:
-        """The first cells of a column that are not empty."""
+        """Some cells from all along a column, without empty ones or a last row of means."""
         rows = self.rows[:: len(self.rows) // 1000 + 1]
         rows = rows[:-5] + [row for row in rows[-5:] if not TOTAL.fullmatch(row[0])] or rows
         cells = list(filter(None, (tidy(row[i]) for row in rows))) or filter(None, self.column(i))
@@ -116,14 +109,9 @@ def find_table(lines: Sequence[int], rows: list[list[str]], options: Options) ->
         known = Top(top).known
         if len(header.cells) == len(top[0].cells) > 1 and known(header) > known(top[0]):
             top.insert(0, header)
-    if all(
-        x.cells[2:3] == [str(sum(map(bool, x.cells[3:])))] != ["0"] and not is_number(x.cells[1])
-        for x in top
-    ):
-        otus = (f"Otu{i + 1}" for i in range(max(int(x.cells[2]) for x in top)))
-        top.insert(
-            0, Row(0, ["label", "Group", "numOtus", *otus])
-        )  # Old versions of mothur name no columns.
+    if all(map(_counts_its_cells, top)):  # Old versions of mothur name no columns.
+        otus = (f"Otu{i + 1}" for i in range(max(int(row.cells[2]) for row in top)))
+        top.insert(0, Row(0, ["label", "Group", "numOtus", *otus]))
     top[0] = _over_row_names(top[0], top[1:])
     start, has_header = Top(top).start(options)
     first_row, body = top[start], top[start + has_header :]
@@ -146,11 +134,10 @@ def find_table(lines: Sequence[int], rows: list[list[str]], options: Options) ->
 def _fill(table: Table, lines: Sequence[int], rows: list[list[str]]) -> int:
     """Put the rows of data in the table, and count the comments among them."""
     width, remarks, kept = len(table.names), 0, [True] * len(rows)
-    corner = table.names[0]
+    # Only a row whose first cell is unusual can be empty, a comment or the header again.
+    firsts, corner = [row[0] if len(row) == width else "" for row in rows], table.names[0]
     for i in [
-        i
-        for i, row in enumerate(rows)
-        if len(row) != width or not "0" <= (x := row[0]) != corner or x[0] in "`=|" or ":" in x
+        i for i, x in enumerate(firsts) if x < "0" or x == corner or x[0] in "`=|" or ":" in x
     ]:
         cells = list(map(tidy, rows[i]))
         if not any(cells) or (cells == table.names and width > 1) or _is_remark(cells):
@@ -173,6 +160,11 @@ def _is_remark(cells: list[str]) -> bool:
     first, *rest = filter(None, cells)
     counted = rest and " " not in first and is_number(rest[0]) and (first != "#" or len(rest) < 2)
     return REMARK.match(first) is not None and not counted
+
+
+def _counts_its_cells(row: Row) -> bool:
+    counts = sum(map(bool, row.cells[3:]))
+    return counts > 0 and row.cells[2] == str(counts) and not is_number(row.cells[1])
 
 
 def _over_row_names(header: Row, body: list[Row]) -> Row:

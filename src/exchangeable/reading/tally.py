@@ -21,6 +21,8 @@ _STATED = re.compile(r"(\D*[^\W\d]\D*?)[\s:=]+(\d+)")
 
 
 class Tally:
+    """The `data` of a table, and the `notes` on it."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan, self.options, self.table = plan, plan.options, chosen_rows(plan)
         self.wide, self.notes = plan.layout.startswith("species-"), list[str]()
@@ -83,7 +85,8 @@ class Tally:
             if not self.table.columns_named(name):
                 named = [self._labels()] if plan.labels else []
                 found = [matches(name, x) for x in (*named, *map(self.table.column, plan.sites))]
-                if not any(found) and self.table is plan.table:
+                unfiltered = map(plan.table.column, plan.labels + plan.sites)
+                if not any(found) and not any(matches(name, x) for x in unfiltered):
                     raise Unreadable(f"the option exclude has {brief(name)}, not in the table")
                 rows.update(next(filter(None, found), []))
         self.notes += [f"excluded {listing(self.options.exclude)}"] * bool(self.options.exclude)
@@ -180,6 +183,8 @@ class Tally:
         for label in absent(list(seen), self.options):
             column = next(i for i in self.plan.labels[::-1] if label in self.table.column(i))
             self.table.lacks(column, label, "label", times=seen.pop(label))
+        if len(set(map(folded, seen))) == len(seen):
+            return seen
         spellings: dict[str, list[str]] = {}
         for label in seen:
             spellings.setdefault(folded(label), []).append(label)

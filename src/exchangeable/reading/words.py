@@ -19,7 +19,8 @@ _ROLES = {
     rf"number( seen| caught| observed)?|(({_HOW_MANY}|of) ?)?"
     r"(individuals|specimens|reads|tokens|copies|occurrences|observations|stems)",
     "species": rf"({_SPECIES}){_SUFFIX}",
-    "name": r"(label|name|type|kind|title|item|value|observation)s?|category|var1",
+    "name": r"(label|name|type|kind|title|item|observation)s?|category|var1",
+    "value": "values?",
     "site": rf"({_SITE}){_SUFFIX}",
     "stratum": rf"(locus|loci|gene|marker|cutoff){_SUFFIX}",
     # A detail is never dropped from a table of counts for its name. It raises a question.
@@ -28,7 +29,7 @@ _ROLES = {
     r"mass|length|size|age|sex|percent|percentage|mean|average|notes?|comments?|observer",
 }
 TOTAL = re.compile(
-    r"(?i)(.*[\W_])?(grand|sub)?tota(ls?|al|le|ux)([\W_].*)?|sum(me)?|all|gesamt|mean|average|richness"
+    r"(?i)(?=.*tota|.{,8}$)(.*[\W_])?(grand|sub)?tota(ls?|al|le|ux)([\W_].*)?|sum(me)?|all|gesamt|mean|average|richness"
 )
 BINOMIAL = re.compile(r"[A-Z][a-z]*\.?[ ._][a-z]{2,}(?![^\W_]).*")
 NUMBERED_SPECIES = re.compile(rf"(?i)({_SPECIES})(\d+|[\W_]+\w+)")
