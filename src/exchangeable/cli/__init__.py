@@ -19,6 +19,7 @@ __all__ = ["main", "run"]
         kingman.kingman,
         checks.verify,
         checks.prove,
+        checks.identity,
         predict.predict,
         laws.table,
         laws.sample,

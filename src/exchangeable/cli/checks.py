@@ -1,4 +1,4 @@
-"""The commands `verify` and `prove`."""
+"""The commands `verify`, `prove` and `identity`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,12 @@ from exchangeable.cli.status import status_of
 _equals = click.option(
     "--equals",
     metavar="MODEL",
-    help="Check instead that this model gives every set partition the same probability.",
+    help="Check instead that this model gives every history the same probability.",
+)
+_names = click.option(
+    "--names/--no-names",
+    default=True,
+    help="With --equals, compare named categories by name (the default), or only set partitions.",
 )
 _certificate = click.option(
     "--certificate", is_flag=True, help="Also print the steps of the proof."
@@ -25,6 +30,7 @@ _certificate = click.option(
 @click.argument("model")
 @click.argument("n", type=int)
 @_equals
+@_names
 @click.option("--sequences", is_flag=True, help="Check every sequence of named categories instead.")
 @click.option(
     "--method",
@@ -38,6 +44,7 @@ def verify(
     model: str,
     n: int,
     equals: str | None,
+    names: bool,
     sequences: bool,
     method: str,
     given: str | None,
@@ -61,7 +68,7 @@ def verify(
         raise click.UsageError("--sequences cannot be combined with --equals or --method")
     [subject], note = models_given([model], given, reading)
     if equals is not None:
-        return _result(ex.verify_equal(subject, parse_model(equals), n, method), note)
+        return _result(ex.verify_equal(subject, parse_model(equals), n, method, names=names), note)
     return _result(
         ex.verify_sequences(subject, n) if sequences else ex.verify(subject, n, method), note
     )
@@ -70,11 +77,17 @@ def verify(
 @click.command(short_help="Prove a rule exchangeable and consistent for every n.")
 @click.argument("model")
 @_equals
+@_names
 @_certificate
 @takes_given
 @writes_result
 def prove(
-    model: str, equals: str | None, certificate: bool, given: str | None, **reading: Any
+    model: str,
+    equals: str | None,
+    names: bool,
+    certificate: bool,
+    given: str | None,
+    **reading: Any,
 ) -> Result:
     """Prove that MODEL is normalized, exchangeable and consistent for every n.
 
@@ -89,8 +102,31 @@ def prove(
     from exchangeable.cli.model_text import parse_model
 
     [subject], note = models_given([model], given, reading)
-    found = ex.prove(subject) if equals is None else ex.prove_equal(subject, parse_model(equals))
-    return _result(found, note, certificate)
+    if equals is not None:
+        return _result(ex.prove_equal(subject, parse_model(equals), names=names), note, certificate)
+    return _result(ex.prove(subject), note, certificate)
+
+
+# A formula may start with a minus sign, so what is no option is taken for a side.
+@click.command(
+    short_help="Prove two formulas equal for every n.",
+    context_settings={"ignore_unknown_options": True},
+)
+@click.argument("left")
+@click.argument("right")
+@_certificate
+@writes_result
+def identity(left: str, right: str, certificate: bool) -> Result:
+    """Prove that the formulas LEFT and RIGHT are equal for every n, and in any other symbols.
+
+    The exit status is 0 for a proof, 1 for a counterexample, and 3 if there is neither.
+
+    \b
+    Examples:
+      exchangeable identity "Sum(binomial(n, j), (j, 0, n))" "2^n" --certificate
+      exchangeable identity "Sum(j/2^j, (j, 1, n))" "2 - (n + 2)/2^n"
+    """
+    return _result(ex.prove_equal(left, right), None, certificate)
 
 
 def _result(found: ex.Report | ex.Verdict, note: str | None, certificate: bool = False) -> Result:
@@ -115,6 +151,8 @@ def check_facts(found: ex.Report | ex.Verdict) -> dict[str, Any]:
             "values": list(map(text, example.values)),
         },
     }
+    if point := getattr(example, "point", None):
+        facts["counterexample"]["point"] = {str(x): text(value) for x, value in point.items()}
     if isinstance(found, ex.Report):
         facts = {"model": found.subject, **facts, "covered": found.covered}
     if found.certificate is not None:

@@ -1,6 +1,7 @@
 """Which layout a table has, and the part that each column plays. In doubt, the user is asked."""
 
 import re
+from collections.abc import Iterable
 from itertools import groupby, pairwise, permutations
 
 from exchangeable.reading.cells import BROKEN, is_number, kind_of, mostly
@@ -159,7 +160,9 @@ class Plan:
         in_columns = _like(NUMBERED_SITE, down) or _like(NUMBERED_SPECIES, across)
         # R numbers the rows of a table that names only its species.
         numbered = (not down or mostly(map(is_number, down))) and size <= len(across)
-        only_species = numbered and not in_rows and (size == 1 or _like(BINOMIAL, across))
+        only_species = (
+            numbered and not in_rows and (size == 1 or _like(BINOMIAL, map(str.capitalize, across)))
+        )
         if in_rows == (in_columns or bool(self.sites) or only_species):
             return ["species-rows", "species-columns"]
         return ["species-rows" if in_rows else "species-columns"]
@@ -276,7 +279,7 @@ def _offers(*layouts: str) -> list[Offer]:
     return [(LAYOUTS[layout], {"layout": layout}) for layout in layouts]
 
 
-def _like(pattern: re.Pattern[str], names: list[str]) -> bool:
+def _like(pattern: re.Pattern[str], names: Iterable[str]) -> bool:
     return mostly(map(pattern.fullmatch, names))
 
 

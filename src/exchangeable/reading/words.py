@@ -29,8 +29,10 @@ _ROLES = {
     r"mass|length|size|age|sex|percent|percentage|mean|average|notes?|comments?|observer",
 }
 TOTAL = re.compile(
-    r"(?i)(?=.*tota|.{,8}$)(.*[\W_])?(grand|sub)?tota(ls?|al|le|ux)([\W_].*)?|sum(me)?|all|gesamt|mean|average|richness"
+    r"(?i)(?=.*tota)(.*[\W_])?(grand|sub)?tota(ls?|al|le|ux)([\W_].*)?|"
+    r"sum(me)?|all|gesamt|mean|average|richness"
 )
+"""Names that raise a question. Arithmetic answers it."""
 BINOMIAL = re.compile(r"[A-Z][a-z]*\.?[ ._][a-z]{2,}(?![^\W_]).*")
 NUMBERED_SPECIES = re.compile(rf"(?i)({_SPECIES})(\d+|[\W_]+\w+)")
 NUMBERED_SITE = re.compile(rf"(?i)({_SITE})(\d+|[\W_]+\w+)|\w+[\W_]({_SITE})")
