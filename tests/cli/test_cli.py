@@ -59,6 +59,11 @@ def document(cli):
         ("Ewens(1).given([3, 1])", ex.Ewens(1).given([3, 1])),
         ("Ewens(1).given(n=4, k=2)", ex.Ewens(1).given(n=4, k=2)),
         ("Laplace(2).named('HT').given({'H': 3})", ex.Laplace(2).named("HT").given({"H": 3})),
+        ("Laplace(2).named([heads, tails])", ex.Laplace(2).named(["heads", "tails"])),
+        ("Gibbs(θ^k/rf(θ, n), 0)", ex.Gibbs(theta**ex.k / sympy.rf(theta, n), 0)),
+        ("GeneralizedGamma(1, 1/2)", ex.GeneralizedGamma(1, "1/2")),
+        ("Hintikka(2, [1/3, 2/3], 1)", ex.Hintikka(2, ["1/3", "2/3"], 1)),
+        ("Laplace(t).sum_over(t, 1, (1, 3))", ex.Laplace(t).sum_over(t, 1, (1, 3))),
         ("Ewens(2).numeric(9)", ex.Ewens(2).numeric(9)),
     ],
 )
@@ -128,6 +133,7 @@ def test_model_text_is_not_run(cli, typed):
         ("table 'Ewens(1)' 3 -o nowhere/law.csv", "create the directory"),
         ("sample 'Ewens(theta)' 3", "value for theta"),
         ("sample 'Ewens(1)' 100000 --size 100000", "--limit memory"),
+        ("identity '-harmonic(n)' 1", "identity --help"),
         ("fit", "either FILE"),
         ("fit counts.csv -n 3", "either FILE"),
         ("fit absent.csv", "absent.csv: No such file"),
@@ -157,7 +163,12 @@ def test_bad_input_is_one_line_and_status_2(cli, line, message):
         ("prove 'Ewens(theta)'", 0, True),
         (f"prove {WRONG}", 1, False),
         ("prove 'Ewens(1)' --equals 'Ewens(2)'", 1, False),
-        ("prove 'Paintbox([1/2, 1/3])'", 3, None),
+        ("verify 'Dirichlet([1, 2])' 2 --equals 'Dirichlet([2, 1])'", 1, False),
+        ("verify 'Dirichlet([1, 2])' 2 --equals 'Dirichlet([2, 1])' --no-names", 0, True),
+        ("identity 'Sum(j, (j, 1, n))' 'n*(n + 1)/2'", 0, True),
+        ("identity '(-n)' 'Sum(-1, (j, 1, n))'", 0, True),
+        ("identity 'Sum(j, (j, 1, n))' 'n^2'", 1, False),
+        ("identity 'sin(n)^2 + cos(n)^2' 1", 3, None),
     ],
 )
 def test_the_status_is_the_verdict(cli, line, status, holds):
@@ -359,6 +370,8 @@ def test_intervals(document):
 def test_every_format_has_the_certificate(cli, name):
     _, out, err = cli(f"prove 'Ewens(theta)' --certificate -f {name}")
     assert "old and new commute" in (err if name == "csv" else out)
+    line = f"identity 'Sum(j, (j, 1, n))' 'n*(n + 1)/2' -f {name}"
+    assert "Proof" in "".join(cli(f"{line} --certificate")[1:])
 
 
 def test_neutrality_repeats_a_simulation_from_what_it_prints(cli, document):

@@ -107,11 +107,7 @@ def prove(
     return _result(ex.prove(subject), note, certificate)
 
 
-# A formula may start with a minus sign, so what is no option is taken for a side.
-@click.command(
-    short_help="Prove two formulas equal for every n.",
-    context_settings={"ignore_unknown_options": True},
-)
+@click.command(short_help="Prove two formulas equal for every n.")
 @click.argument("left")
 @click.argument("right")
 @_certificate
@@ -119,14 +115,17 @@ def prove(
 def identity(left: str, right: str, certificate: bool) -> Result:
     """Prove that the formulas LEFT and RIGHT are equal for every n, and in any other symbols.
 
-    The exit status is 0 for a proof, 1 for a counterexample, and 3 if there is neither.
+    The exit status is 0 for a proof, 1 for a counterexample, and 3 if there is neither. Put a
+    formula that starts with a minus sign in brackets, or it is taken for an option.
 
     \b
     Examples:
       exchangeable identity "Sum(binomial(n, j), (j, 0, n))" "2^n" --certificate
       exchangeable identity "Sum(j/2^j, (j, 1, n))" "2 - (n + 2)/2^n"
     """
-    return _result(ex.prove_equal(left, right), None, certificate)
+    from exchangeable.checks.proof.identity import prove_identity
+
+    return _result(prove_identity(left, right), None, certificate)
 
 
 def _result(found: ex.Report | ex.Verdict, note: str | None, certificate: bool = False) -> Result:

@@ -47,6 +47,9 @@ def _model(source: Source, node: ast.expr) -> ex.Model:
         case _:
             raise ValueError(f"{brief(source.segment(node))} is not a model, such as {_EXAMPLE}")
     arguments = [_argument(source, part) for part in node.args]
+    if name == "named":  # A shell makes it awkward to quote labels.
+        arguments = [x if isinstance(x, list) else str(x) for x in arguments]
+        arguments = [[str(x) if isinstance(x, sympy.Symbol) else x for x in y] for y in arguments]
     keywords = {part.arg or "**": _argument(source, part.value) for part in node.keywords}
     if len(keywords) < len(node.keywords):
         raise ValueError(f"{brief(source.segment(node))} gives one parameter twice")

@@ -135,11 +135,11 @@ def _fill(table: Table, lines: Sequence[int], rows: list[list[str]]) -> int:
     """Put the rows of data in the table, and count the comments among them."""
     width, remarks, kept = len(table.names), 0, [True] * len(rows)
     # Only a row whose first cell is unusual can be empty, a comment or the header again.
-    firsts, corner = [row[0] if len(row) == width else "" for row in rows], table.names[0]
-    for i in [
-        i for i, x in enumerate(firsts) if x < "0" or x == corner or x[0] in "`=|" or ":" in x
-    ]:
-        cells = list(map(tidy, rows[i]))
+    corner = table.names[0]
+    for i, row in enumerate(rows):
+        if len(row) == width and "0" <= (x := row[0]) != corner and not (x[0] in "`=|" or ":" in x):
+            continue
+        cells = list(map(tidy, row))
         if not any(cells) or (cells == table.names and width > 1) or _is_remark(cells):
             kept[i], remarks = False, remarks + any(cells)
         elif any(cells[width:]):
