@@ -85,10 +85,10 @@ def test_factors_that_vanish_only_together():
 
 def test_limits_that_are_not_uniform_are_refused():
     with pytest.raises(ValueError, match="n must be a number"):
-        ex.limit(ex.Dirichlet([alpha, 2 * alpha]), alpha, 0).species(n).mean()
+        ex.limit(ex.Dirichlet([alpha, 2 * alpha]), alpha, 0).species_seen(2, n).mean()
     with pytest.raises(ValueError, match="n to be a number"):
         ex.Paintbox([alpha]).integrate(alpha, 1, (0, 1)).species_seen(3, n)
-    with pytest.raises(ValueError, match="cannot be found"):
+    with pytest.raises(ValueError, match="depends on whether"):
         ex.limit(ex.Ewens(Piecewise((1, sigma < alpha), (3, True))), sigma, 1)
 
 

@@ -92,6 +92,10 @@ def possible(process: Process, seen: Seen) -> bool:
             sizes = grown(sizes, label)
         else:
             return True
+    return possible_in_some_order(process, seen)
+
+
+def possible_in_some_order(process: Process, seen: Seen) -> bool:
     return any(nonzero(process.probability(x.state)) for x in _with_counts(process, seen))
 
 
@@ -181,9 +185,8 @@ def _with_counts(process: Process, seen: Seen, *, pooled: bool = False) -> list[
 
     n = sum(target)
     nodes = min(_estimate(process, target, exact_order), 4 * class_estimate(process, n))
-    require_nodes(
-        nodes, process, "Following every history with these counts", _SMALLER, n * n / 100 + 3
-    )
+    levels = n * (n + len(target) ** 3 / 10) / 100 + 3  # Each step copies the sizes for each block.
+    require_nodes(nodes, process, "Following every history with these counts", _SMALLER, levels)
     walk = Walk(process, admits=admits)
     for _ in range(n):
         walk.advance(watch)

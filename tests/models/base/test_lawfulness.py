@@ -28,7 +28,7 @@ QUESTIONS = {
     "sampling_formula": lambda model: model.sampling_formula([1, 1, 1]),
     "predict": lambda model: model.predict([1, 1, 1]),
     "given": lambda model: model.given([1, 1, 1]).predict(),
-    "species": lambda model: model.species(3).pmf(1),
+    "species": lambda model: model.species(3).items(),
     "abundances": lambda model: model.abundances(3).items(),
     "largest_block": lambda model: model.largest_block(3).mean(),
 }

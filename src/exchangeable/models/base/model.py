@@ -158,8 +158,12 @@ class Model(Parametrized, ABC):
             return self._law_of(Species(seen.n)).probability(seen.k)
         if not (summed and seen.k):
             return definition.with_names(self._probability, seen)
-        if not definition.exchangeable:
-            return self._probability(seen, summed=True)
+        found = self._all_orders(seen) if definition.exchangeable else self._probability(seen, True)
+        return sums.require_probability(found) if definition.from_user else found
+
+    def _all_orders(self, seen: Seen) -> Value:
+        """The probability of all the histories with these counts, which are equally likely."""
+        definition = self.definition
         if not seen.named and definition.gibbs_weights:
             return definition.gibbs_weights.sampling_formula(seen.shape)
         if seen.named and (urn := definition.named_urn) and urn.diffuse == ZERO:

@@ -133,7 +133,9 @@ class SuccessionRule(Model):
             return super()._possible(seen)
         if self._runs_possible(seen):
             return True
-        return not (definition.exchangeable or self._stops_before(seen)) and super()._possible(seen)
+        if definition.exchangeable or self._stops_before(seen):
+            return False
+        return sums.possible_in_some_order(definition.process(), seen)
 
     def _stops_before(self, seen: Seen) -> bool:
         """Whether at some smaller k no new species can appear, whatever n is."""
