@@ -1,39 +1,50 @@
-"""Write every table and figure of paper.tex into generated/."""
+"""Write every formula, table and figure of paper.tex into generated/."""
 
 from pathlib import Path
 
 from matplotlib import pyplot
-from sympy import Eq, Symbol, rf
+from sympy import Eq, Sum, Symbol, rf
 
 import exchangeable as ex
-from exchangeable import alpha, t, theta
+from exchangeable import alpha, n, t, theta
 
 HERE = Path(__file__).resolve().parent
 OUTPUT = HERE / "generated"
 README_IMAGES = HERE.parent.parent / "docs" / "images"
 
 
+def formula(name, result):
+    (OUTPUT / f"{name}.tex").write_text(ex.latex(result) + "%\n", encoding="utf-8")
+
+
 def two_laws():
     # The paper asserts this limit, so the build stops if it does not hold.
     limit = ex.limit(ex.Johnson(t, theta / t), t, ex.oo)
-    assert ex.verify_equal(limit, ex.Ewens(theta), 8)
+    assert ex.prove_equal(limit, ex.Ewens(theta))
 
     ex.compare([ex.Johnson(t, alpha), ex.Ewens(theta)], 4).save(
         OUTPUT / "laws.tex",
-        rising=True,
         caption="The probability of each partition vector of four observations.",
         label="tab:laws",
     )
     ex.Ewens(theta).species(6).table().save(
         OUTPUT / "species.tex",
         shared_denominator=rf(theta, 6),
-        rising=True,
         caption="The number of species among six observations, under Ewens's law.",
         label="tab:species",
     )
 
 
+def mean_number_of_species():
+    j = Symbol("j", integer=True)
+    mean, series = ex.Ewens(theta).species(n).mean(), Sum(theta / (theta + j), (j, 0, n - 1))
+    assert ex.prove_equal(mean, series)
+    formula("mean", Eq(series, mean, evaluate=False))
+
+
 def convergence():
+    formula("expansion", ex.expansion(ex.Johnson(t, theta / t).eppf([2, 1]), t, 1))
+
     def distance(t, n):
         return ex.total_variation(ex.Johnson(t, f"2/{t}"), ex.Ewens(2), n)
 
@@ -59,15 +70,18 @@ def estimation():
         caption=["The fit to a sample with ", Eq(Symbol("k"), sample.k), " species."],
         label="tab:fit",
     )
+    after = fit.model.given(sample)
+    formula("interval", after.new_species(1000).interval(0.95))
     figure, (left, right) = pyplot.subplots(1, 2, figsize=(8, 3), layout="constrained")
     ex.plot.fitted_abundances(fit, left, up_to=15)
-    ex.plot.rarefaction(sample, right, effort="1/2")
+    ex.plot.new_species(after, 1000, right)
     figure.savefig(OUTPUT / "sample.pdf")
 
 
 if __name__ == "__main__":
     OUTPUT.mkdir(exist_ok=True)
     two_laws()
+    mean_number_of_species()
     convergence()
     estimation()
     pyplot.close("all")

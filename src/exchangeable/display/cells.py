@@ -1,6 +1,7 @@
 """What a table holds, and the correct rounding of its numbers."""
 
 import numbers
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import sympy
 from flint import arb, fmpq, fmpz
 
+from exchangeable.numbers.characters import GREEK
 from exchangeable.numbers.parsing import exact_decimal
 from exchangeable.numbers.real import Real
 from exchangeable.numbers.rounding import (
@@ -16,6 +18,7 @@ from exchangeable.numbers.rounding import (
     round_ball,
     round_rational,
 )
+from exchangeable.numbers.symbols import BY_NAME
 
 # A count of 15,609 stays whole under digits=3, and the 30th Bell number does not.
 _LARGEST_KEPT_WHOLE = 10**15
@@ -61,6 +64,15 @@ def to_cell(given: Any) -> Any:
 def to_heading(given: Any) -> Any:
     """A header or a caption. A list mixes text with mathematics."""
     return Phrase(to_cell(given)) if isinstance(given, list) else to_cell(given)
+
+
+def as_symbol(name: Any) -> Any:
+    """A name such as n, n_j or theta as a symbol, and any other as it is."""
+    if isinstance(name, str) and (
+        name in GREEK or re.fullmatch(r"lam(da)?|[^\W\d](_\w|\d)?", name)
+    ):
+        return BY_NAME.get(name) or sympy.Symbol(name)
+    return name
 
 
 def is_whole(cell: Any) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import sympy
 
-from exchangeable.display.cells import is_whole, rounded, to_cell
+from exchangeable.display.cells import as_symbol, is_whole, rounded, to_cell
 from exchangeable.display.extras import import_extra
 from exchangeable.display.notation import FigureNotation, Notation
 from exchangeable.numbers.budget import require
@@ -109,7 +109,7 @@ def pmf(law: Law, ax: Axes | None = None, *, top: int = 30, **style: Any) -> Axe
     require("This figure", "Ask for .interval() instead", steps=100_000 * (high - low))
     rows = [(x, cast("Any", law).pmf(x)) for x in range(low, high + 1)]
     ax = columns([law.name, None], rows, True, ax, **style)
-    ax.set_xlabel(f"{label(law.name)} (the central 98%)")
+    ax.set_xlabel(f"{label(as_symbol(law.name))} (the central 98%)")
     return ax
 
 
@@ -225,7 +225,7 @@ def density(law: Any, ax: Axes | None = None, **style: Any) -> Axes:
         ax.plot([x, x], [0, mass], color=colour, marker="o", markevery=[1], **scale)
         if heights:
             ax.annotate(f"probability\n{mass:.3g}", (x, mass), (0, 6), scale["transform"], **_ABOVE)
-    ax.set(xlabel=label(law.name), ylabel="density" if heights else "probability")
+    ax.set(xlabel=label(as_symbol(law.name)), ylabel="density" if heights else "probability")
     ax.set_ylim(bottom=0, auto=None)
     legend(ax)
     return ax

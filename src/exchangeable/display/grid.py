@@ -7,16 +7,14 @@ from typing import Any
 
 import sympy
 
-from exchangeable.display.cells import Title
+from exchangeable.display.cells import Title, as_symbol
 from exchangeable.display.escaping import with_greek_letters
 from exchangeable.display.figures import Law
 from exchangeable.display.rows import listed, require_cells
 from exchangeable.display.tabular import Table
-from exchangeable.numbers.characters import GREEK
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_integer
 from exchangeable.numbers.printing import brief, typed_text
-from exchangeable.numbers.symbols import BY_NAME
 
 _LAWS = ("abundances", "partitions", "species", "largest_block", "sequences", "frequencies")
 
@@ -60,9 +58,7 @@ def _axis(given: Any, argument: str, name: Any) -> tuple[Any, list[Any]]:
                 f"got {brief(given)}"
             )
         [(name, given)] = given.items()
-    if isinstance(name, str) and (name in GREEK or re.fullmatch(r"lam|[^\W\d](_\w|\d)?", name)):
-        name = BY_NAME.get(name) or sympy.Symbol(name)
-    return name, listed(given, argument)
+    return as_symbol(name), listed(given, argument)
 
 
 def _parameter(f: Callable[..., Any], place: int) -> str:
