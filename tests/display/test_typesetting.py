@@ -101,7 +101,7 @@ def default_tables():
     yield ex.compare([JOHNSON, CARNAP, EWENS], 4)
     yield ex.compare([JOHNSON, CARNAP, PITMAN_YOR, ex.DeMorgan(2, theta), ex.Ewens(12.2157)], 6)
     yield ex.compare([MIXTURE, ex.Carnap(3, ex.oo)], 3, "partitions", caption="A mixture")
-    yield MIXTURE.predict([3, 1]).table()
+    yield MIXTURE.predict([5, 3, 1]).table()
     yield PITMAN_YOR.species(12).table()
     yield ex.Ewens(1).species(70).table()
     yield ex.Laplace(2).sequences(6).table()
