@@ -7,7 +7,14 @@ from exchangeable.partitions.abundances import Abundances
 
 
 class FileCounts:
-    """Counts from a file. `str` gives one line: the layout, n, k and whatever was left out."""
+    """Counts from a file. `str` gives one line: the layout, n, k and whatever was left out.
+
+    Examples:
+        >>> from io import StringIO
+        >>> counts = ex.read_counts(StringIO("3\\n1"))
+        >>> counts.layout, counts.n, counts.k
+        ('counts', 4, 2)
+    """
 
     def __init__(self, data: Any, source: str, layout: str, notes: tuple[str, ...]) -> None:
         self._data = data

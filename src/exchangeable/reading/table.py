@@ -137,7 +137,7 @@ def _fill(table: Table, lines: Sequence[int], rows: list[list[str]]) -> int:
     # Only a row whose first cell is unusual can be empty, a comment or the header again.
     corner = table.names[0]
     for i, row in enumerate(rows):
-        if len(row) == width and "0" <= (x := row[0]) != corner and not (x[0] in "`=|" or ":" in x):
+        if len(row) == width and row[0][:1].isalnum() and row[0] != corner and ":" not in row[0]:
             continue
         cells = list(map(tidy, row))
         if not any(cells) or (cells == table.names and width > 1) or _is_remark(cells):

@@ -45,25 +45,32 @@ def totals(
             large = size > max(block if subtotals else amounts)
             if large or not words or (at_end and not name.islower()):
                 yield i, "is named like a total, but is not the sum of the others"
-    # Without a name, a total stands first, last, or before one or two other summaries.
-    for end in (0, *range(max(2, len(others) - 3), len(others))) if len(others) > 2 else ():
-        i, beyond = others[end], others[end + 1 :] if end else []
-        rest = amounts[:end] or amounts[1:]
-        if sizes[i] != sum(rest) or i not in places:
+    yield from (x for x in _unnamed(entries, axis, names, others, amounts) if x[0] in places)
+
+
+def _unnamed(
+    entries: list[Entry], axis: int, names: Sequence[str | None], order: list[int], sizes: list[int]
+) -> Iterator[tuple[int, str | None]]:
+    """A total under any other name stands first, last, or before one or two other summaries."""
+    for end in (*range(max(1, len(order) - 3), len(order)), 0):
+        i, beyond = order[end], order[end + 1 :] if end else []
+        rest, summed = (sizes[:end], set(order[:end])) if end else (sizes[1:], set(order[1:]))
+        if sizes[end] != sum(rest) or ((beyond or not end) and sum(rest) < _LEAST_ELSEWHERE):
             continue
-        own, parts, apart = Counter[object](), Counter[object](), called.union(beyond)
+        own, parts = Counter[object](), Counter[object]()
         for entry in entries:
-            if entry[2] and entry[axis] not in apart:
+            if entry[2] and (entry[axis] == i or entry[axis] in summed):
                 (own if entry[axis] == i else parts)[entry[1 - axis]] += entry[2]
-        odds = prod(part + 1 for part in own.values()) * (own == parts)
+        odds = prod(part + 1 for part in own.values()) * (own == parts) * (len(rest) > 1)
         if len(own) == 1:  # A list in order of size would not end on its largest count.
             falling, rising = rest == sorted(rest, reverse=True), rest == sorted(rest)
             odds *= 0 if rising or not end else factorial(len(rest[:9])) if falling else len(rest)
-        unusual = (end == 0 and not names[i]) or (
-            beyond and len(own) == 1 and sizes[beyond[0]] != sizes[i]
+        ordinary = (
+            (len(rest) < 2 and len(own) < 3)  # Two small rows are often equal.
+            or (not end and not names[i])
+            or (beyond and len(own) == 1 and sizes[end + 1] != sizes[end])
         )
-        small = (beyond or not end) and sum(rest) < _LEAST_ELSEWHERE
-        if (own == parts or own.keys().isdisjoint(parts)) and not (unusual or small):
+        if (own == parts or own.keys().isdisjoint(parts)) and not ordinary:
             yield i, None if odds >= _ODDS else "equals the sum of the others, perhaps by chance"
             yield from ((j, _BEYOND) for j in beyond)
             return
