@@ -49,6 +49,7 @@ def test_sheets_and_number_formats():
     rows = [["allele", "count"], [201, 3.0], ["0301", 1], ["Total", "=SUM(B2:B3)"]]
     book = workbook(Notes=[["Typed in 2000"]], Data=rows, Empty=[])
     book["Data"]["A2"].number_format = "0000"
+    book["Data"]["XFD1000000"].number_format = "0.0"
     assert read_counts(saved(book)) == {"0201": 3, "0301": 1}
     book = workbook(First=[[3], [1]], Second=[[5]])
     with pytest.raises(ValueError, match=r"option sheet to 'First' \(n = 4, k = 2\) or 'Second'"):

@@ -123,9 +123,7 @@ def identity(left: str, right: str, certificate: bool) -> Result:
       exchangeable identity "Sum(binomial(n, j), (j, 0, n))" "2^n" --certificate
       exchangeable identity "Sum(j/2^j, (j, 1, n))" "2 - (n + 2)/2^n"
     """
-    from exchangeable.checks.proof.identity import prove_identity
-
-    return _result(prove_identity(left, right), None, certificate)
+    return _result(ex.prove_equal(left, right), None, certificate)
 
 
 def _result(found: ex.Report | ex.Verdict, note: str | None, certificate: bool = False) -> Result:

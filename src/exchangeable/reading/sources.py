@@ -53,14 +53,16 @@ def to_text(content: str | bytes, encoding: str | None) -> str:
 def sheet_rows(content: bytes, wanted: Name | None) -> tuple[str, list[list[str]]]:
     """The name and the rows of the sheet asked for, or of the only one in use."""
     sheets, stale = _workbook(content, values=False)
-    used = [x for x in sheets if x.sheet_state == "visible" and any(map(any, x.values))]
+    used = [x for x in sheets if x.sheet_state == "visible" and _filled(x)]
     used = [x for x in used if not _ABOUT.fullmatch(x.title)] or used or sheets[:1]
     if wanted is not None:
         used = [sheets[position(wanted, [x.title for x in sheets], "sheet")]]
     if len(used) > 1:
         offers = [("", {"sheet": x.title}) for x in used]
         raise Unreadable(f"the workbook has the sheets {listing(x.title for x in used)}", *offers)
-    sheet, cells = used[0], list(used[0].rows)
+    sheet = used[0]
+    height, width = map(max, zip((1, 1), *_filled(sheet), strict=True))
+    cells = list(sheet.iter_rows(1, height, 1, width))
     rows = [list(map(_shown, row)) for row in cells]
     if formulas := [cell for row in cells for cell in row if cell.data_type == "f"]:
         results = _workbook(content, values=True)[0][sheets.index(sheet)]
@@ -73,7 +75,7 @@ def sheet_rows(content: bytes, wanted: Name | None) -> tuple[str, list[list[str]
             formula = f"{getattr(cell.value, 'text', cell.value)}{UNCALCULATED}"
             rows[cell.row - 1][cell.column - 1] = formula if unknown else _shown(result)
     for left, top, _, bottom in sorted(merge.bounds for merge in sheet.merged_cells.ranges):
-        for row in rows[top:bottom]:
+        for row in rows[top:bottom] if left <= width else ():
             # A number is repeated only where a label stands, or else a count would be doubled.
             if (
                 cells[top - 1][left - 1].data_type == "s"
@@ -81,6 +83,11 @@ def sheet_rows(content: bytes, wanted: Name | None) -> tuple[str, list[list[str]
             ):
                 row[left - 1] = rows[top - 1][left - 1]
     return sheet.title, rows
+
+
+def _filled(sheet: Any) -> list[tuple[int, int]]:
+    """Where the values are. The public iterators would make a cell as far as any style reaches."""
+    return [place for place, cell in sheet._cells.items() if cell.value is not None]
 
 
 def _workbook(content: bytes, values: bool) -> tuple[list[Any], bool]:
