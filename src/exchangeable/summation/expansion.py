@@ -15,10 +15,10 @@ from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_expression, to_integer
 from exchangeable.numbers.precision import Undecided, exactly
 from exchangeable.numbers.printing import brief, text
-from exchangeable.numbers.signs import ANY, NEGATIVE
+from exchangeable.numbers.signs import ANY, NEGATIVE, Signs
 from exchangeable.numbers.symbols import BY_NAME, find
 from exchangeable.summation.asymptotics.expander import Approach, Expander
-from exchangeable.summation.asymptotics.limits import Limiting, open_doubts
+from exchangeable.summation.asymptotics.limits import Limiting, open_doubts, poles
 from exchangeable.summation.asymptotics.regime import (
     NONZERO,
     NOUGHT,
@@ -141,6 +141,8 @@ def _by_cases(task: sympy.Tuple, symbol: Expr, regime: Regime, answer: Callable[
         at = root_of(to_sympy(fact)) if possible == NOUGHT else None
         if at and at.keys() <= task.free_symbols and (special := regime.where(at)):
             return _by_cases(task.subs(at), symbol, special, answer)
+    if task[0].has(sympy.nan, sympy.zoo) and not task.has(sympy.Piecewise):
+        raise ZeroDivisionError
     if symbol not in task[0].free_symbols:
         return task[0]
     others = task.free_symbols - {symbol}
@@ -158,17 +160,23 @@ def _by_cases(task: sympy.Tuple, symbol: Expr, regime: Regime, answer: Callable[
                 raise
             condition = sympy.Eq(*at.popitem())
     gap, holds = from_sympy(condition.lhs - condition.rhs), RELATIONS[condition.rel_op]
-    answers = [
-        _by_cases(
-            task.xreplace({condition: sympy.S(truth), condition.negated: sympy.S(not truth)}),
-            symbol,
-            regime.given(gap, case),
-            answer,
-        )
-        for truth, case in ((True, holds), (False, ANY - holds))
-        if case & regime.signs(gap)
-    ]
-    answers = [x for x in answers if not x.has(sympy.nan, sympy.zoo)] or answers
+
+    def in_case(truth: bool, case: Signs) -> list[Expr]:
+        if not case & regime.signs(gap):
+            return []
+        decided = task.xreplace({condition: sympy.S(truth), condition.negated: sympy.S(not truth)})
+        try:
+            return [_by_cases(decided, symbol, regime.given(gap, case), answer)]
+        except ZeroDivisionError:  # The formula has no value in this case.
+            return []
+
+    otherwise = in_case(False, ANY - holds)
+    # An answer that divides by σ says by itself that σ = 0 is left out.
+    single_value = holds == NOUGHT and not condition.lhs.is_integer
+    if single_value and otherwise and condition.lhs - condition.rhs in poles(otherwise[0]):
+        return otherwise[0]
+    if not (answers := in_case(True, holds) + otherwise):
+        raise ZeroDivisionError
     return sympy.Piecewise((answers[0], condition), (answers[-1], True))
 
 

@@ -204,6 +204,13 @@ class Coefficients:
         assert found is not None
         return found
 
+    def may_be_infinite(self, special: Special) -> bool:
+        """Whether a gamma function or a rising factorial may be at one of its poles."""
+        if special.kind == RISING and self.lift(special.z - special.start, or_zero=True) == 0:
+            return False
+        varies = special.kind < 0 and free_symbols(special.z)
+        return bool(varies) and not self.regime.positive(special.z)
+
     def name_of(self, special: Special) -> Expr:
         z = self.expression(special.z)
         positive = self.regime.positive(special.z) and self.regime.positive(special.start)

@@ -167,6 +167,8 @@ class Expander(Ring):
         body = formula.func(formula.function, *inner) if inner else formula.function
         count, is_sum = high - low + 1, isinstance(formula, sympy.Sum)
         if self._varies(low) or self._varies(high) or (not count.is_finite and count.is_number):
+            if not (closed := _evaluated(formula)).has(sympy.Sum, sympy.Product):
+                return self.series(closed)
             raise OutOfReach(f"the range of {brief(formula)} is not finite and fixed")
         if count.is_Integer and count >= 0:
             steps = int(count) * self.depth * _STEPS_PER_TERM
@@ -226,7 +228,13 @@ class Expander(Ring):
         if not varying:
             return outside * count if kind is sympy.Sum else outside
         body = self.expression(Ratio(ONE, varying)).xreplace({j: index})
-        return outside * self.of(kind(body, (index, *ends)))
+        return outside * self.of(_evaluated(kind(body, (index, *ends))))
+
+
+def _evaluated(formula: Expr) -> Expr:
+    from exchangeable.summation.closed_form import closed_form  # It imports the whole prover.
+
+    return closed_form(formula)
 
 
 def _bounded_by_one(z: Series) -> Series:

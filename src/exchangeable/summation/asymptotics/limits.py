@@ -14,12 +14,12 @@ import sympy
 from flint import fmpq
 from sympy import Expr
 
-from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
+from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.precision import Undecided
 from exchangeable.numbers.signs import ANY, NEGATIVE, POSITIVE
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, equal, product
-from exchangeable.summation.asymptotics.coefficients import GAMMA, RISING, is_rational
+from exchangeable.summation.asymptotics.coefficients import is_rational
 from exchangeable.summation.asymptotics.expander import Approach, Expander, polynomial_terms
 from exchangeable.summation.asymptotics.regime import (
     NONZERO,
@@ -194,35 +194,28 @@ def _leading_term(part: Expr, inverted: bool, expander: Expander) -> tuple[Value
 def open_doubts(expander: Expander, result: Callable[[], Expr]) -> Iterator[Expr]:
     """The quantities taken not to be 0 that may be, and at whose zeros the result has a value."""
     factors = {
-        (factor, exponent > 0)
+        (factor.expression, exponent > 0): Ratio(ONE, {factor: 1})
         for doubt in expander.doubts
         if isinstance(doubt, Ratio) and (expander.specials or 0 in expander.regime.signs(doubt))
         for factor, exponent in doubt.powers.items()
     }
-    poles: set[Any] | None = None
-    for factor, above in sorted(
-        factors, key=lambda pair: sympy.default_sort_key(pair[0].expression)
+    for (name, above), value in sorted(
+        factors.items(), key=lambda x: sympy.default_sort_key(x[0][0])
     ):
-        value, special = Ratio(ONE, {factor: 1}), expander.specials.get(factor.expression)
-        if special and not above and special.kind in (GAMMA, RISING):
-            polynomial = (
-                special.kind == RISING and expander.lift(special.z - special.start, True) == 0
-            )
-            if polynomial or expander.regime.positive(special.z) or not free_symbols(special.z):
-                continue
-            poles = _poles(result()) if poles is None else poles
-            if sympy.gamma(expander.expression(special.z), evaluate=False) not in poles:
+        special = expander.specials.get(name)
+        if above and 0 in (possible := expander.signs(value)):
+            quantity = expander.expression(value)
+            # A quantity of one sign is 0 at an end of its range, which must be looked at.
+            if possible != ANY or poles(result()).isdisjoint([quantity, -quantity]):
+                yield quantity.base if quantity.is_Pow else quantity
+        elif special and not above and expander.may_be_infinite(special):
+            pole = sympy.gamma(expander.expression(special.z), evaluate=False)
+            if pole not in poles(result()):
                 expander.sign(special.z)
                 raise OutOfReach("the argument of a gamma function may be at a pole")
-        elif above and 0 in (possible := expander.signs(value)):
-            quantity = expander.expression(value)
-            poles = _poles(result()) if poles is None else poles
-            # A quantity of one sign is 0 at an end of its range, which must be looked at.
-            if possible != ANY or poles.isdisjoint([quantity, -quantity]):
-                yield quantity.base if quantity.is_Pow else quantity
 
 
-def _poles(result: Expr) -> set[Any]:
+def poles(result: Expr) -> set[Any]:
     """The result has no value where one of these is 0, or where such a gamma function has none."""
     found = set()
     for term in sympy.Add.make_args(result):
@@ -231,7 +224,7 @@ def _poles(result: Expr) -> set[Any]:
             if exponent.is_negative:
                 found.add(base)
             elif base.is_Add:
-                found |= _poles(base)
+                found |= poles(base)
             elif base.func in _ARGUMENT:
                 found.add(sympy.gamma(_ARGUMENT[base.func](*base.args), evaluate=False))
     return found
