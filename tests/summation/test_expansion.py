@@ -215,6 +215,18 @@ def test_sums_and_products(formula):
         assert abs(number(formula, at) - number(found, at)) < 1e-55
 
 
+def test_sums_are_evaluated_where_they_can_be():
+    assert expansion(Product(1 - j / t, (j, 0, n - 1)), t, 1) == 1 + n * (1 - n) / (2 * t)
+    assert expansion(Sum(theta / (theta + j), (j, 0, n - 1)), n) == expansion(EWENS_MEAN, n)
+
+
+def test_kingmans_limit_of_the_whole_law_of_the_number_of_species():
+    found = limit(ex.Johnson(t, theta / t).species(n).pmf(k), t, oo)
+    for size, species in product(range(1, 5), repeat=2):
+        expected = ex.Ewens(3).species(size).pmf(species)
+        assert found.subs({n: size, k: species, theta: 3}) == expected
+
+
 @pytest.mark.parametrize(
     "formula, condition, expected",
     [
@@ -268,6 +280,7 @@ def test_each_regime_can_be_stated():
         (lambda: limit(t**a, t, oo, assuming=a == 1), "sympy.Eq"),
         (lambda: expansion(1 / (1 + log(t)), t), "finitely many"),
         (lambda: expansion(1 / (1 + t**-a), t), "finitely many"),
+        (lambda: limit(t / sigma, t, 1, assuming=Eq(sigma, 0)), "divides by zero"),
         (lambda: expansion(harmonic(n), n, -1), "order cannot be negative"),
         (lambda: expansion(harmonic(n), n, 10**6), "lower order"),
     ],

@@ -36,6 +36,10 @@ from exchangeable.summation.asymptotics.writing import written
 _MOST_CONDITIONS = 12
 
 
+class _NoValue(ZeroDivisionError):
+    """A case in which the formula itself divides by zero."""
+
+
 def expansion(formula: Any, symbol: Any, order: int = 0, *, assuming: Any = ()) -> Expr:
     r"""The expansion of a formula as `symbol` grows, down to 1/symbol^order, without an O term.
 
@@ -142,7 +146,7 @@ def _by_cases(task: sympy.Tuple, symbol: Expr, regime: Regime, answer: Callable[
         if at and at.keys() <= task.free_symbols and (special := regime.where(at)):
             return _by_cases(task.subs(at), symbol, special, answer)
     if task[0].has(sympy.nan, sympy.zoo) and not task.has(sympy.Piecewise):
-        raise ZeroDivisionError
+        raise _NoValue
     if symbol not in task[0].free_symbols:
         return task[0]
     others = task.free_symbols - {symbol}
@@ -167,7 +171,7 @@ def _by_cases(task: sympy.Tuple, symbol: Expr, regime: Regime, answer: Callable[
         decided = task.xreplace({condition: sympy.S(truth), condition.negated: sympy.S(not truth)})
         try:
             return [_by_cases(decided, symbol, regime.given(gap, case), answer)]
-        except ZeroDivisionError:  # The formula has no value in this case.
+        except _NoValue:
             return []
 
     otherwise = in_case(False, ANY - holds)
@@ -176,7 +180,7 @@ def _by_cases(task: sympy.Tuple, symbol: Expr, regime: Regime, answer: Callable[
     if single_value and otherwise and condition.lhs - condition.rhs in poles(otherwise[0]):
         return otherwise[0]
     if not (answers := in_case(True, holds) + otherwise):
-        raise ZeroDivisionError
+        raise _NoValue
     return sympy.Piecewise((answers[0], condition), (answers[-1], True))
 
 

@@ -7,6 +7,7 @@ polynomials of the degrees that arise.
 import pickle
 import random
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction as F
 from functools import cache
 from itertools import product
@@ -27,7 +28,7 @@ class Case(NamedTuple):
     model: object
     oracle: object
     """From the symbols' values to the probability of a sequence, or else of a set partition."""
-    kind: str
+    kind: object
     """Whether it has two categories ("named"), none ("plain"), or neither simply ("other")."""
 
     def on_partitions(self, at):
@@ -79,6 +80,8 @@ def family(rng, scope):
             (ex.PitmanYor(w, v / 3), lambda of: pitman_yor(of(w), of(v / 3)), "plain"),
             (ex.DeMorgan(1, v), lambda of: coloured([1], of(v), 1), "other"),
         ]
+        if w != 1:  # It has no categories left once w has gone to its limit.
+            choices += [(ex.Johnson(w, v / w), lambda of: pitman_yor(of(v), -of(v / w)), w)] * 2
     model, law, kind = rng.choice(choices)
     return Case(model, lambda at: cache(law(lambda x: value_of(x, at))), kind)
 
@@ -97,7 +100,8 @@ def after(law, data, size):
 def mixture(rng, depth, scope):
     weight = chance(rng, scope if rng.random() < 0.5 else {})
     a, b = composed(rng, depth - 1, scope), composed(rng, rng.randrange(depth), scope)
-    kind = a.kind if a.kind == b.kind else "other"
+    kinds = {a.kind, b.kind} - {"plain"} if "named" not in (a.kind, b.kind) else {a.kind, b.kind}
+    kind = "other" if len(kinds) > 1 else next(iter(kinds), "plain")
 
     def oracle(at):
         laws = [x.oracle(at) if kind == "named" else x.on_partitions(at) for x in (a, b)]
@@ -114,7 +118,10 @@ def over_a_symbol(rng, depth, scope, role):
         return inner._replace(oracle=lambda at: inner.oracle(at | {x: F(1, 2)}))
     if role == "limit":
         # An inner limit is taken first, so its symbol is by far the larger.
-        model = ex.limit(inner.model, x, ex.oo)
+        at_zero = rng.random() < 0.3
+        model = ex.limit(
+            *((inner.model.subs(x, 1 / x), x, 0) if at_zero else (inner.model, x, ex.oo))
+        )
         points = [(10 ** (20 * 4 ** list(scope.values()).count("limit")), F(1))]
     elif role == "subs":
         model, points = inner.model.subs(x, "2/5"), [(F(2, 5), F(1))]
@@ -127,7 +134,7 @@ def over_a_symbol(rng, depth, scope, role):
     def oracle(at):
         return cache(mixed(*((weight, inner.oracle(at | {x: y})) for y, weight in points)))
 
-    return Case(model, oracle, inner.kind)
+    return Case(model, oracle, "plain" if inner.kind == x else inner.kind)
 
 
 def conditioned(rng, inner):
@@ -156,7 +163,7 @@ def composed(rng, depth, scope):
     if step not in ("symmetrized", "given"):
         return over_a_symbol(rng, depth, scope, step)
     inner = composed(rng, depth - 1, scope)
-    if step == "given" and inner.kind != "other":
+    if step == "given" and inner.kind in ("named", "plain"):
         return conditioned(rng, inner)
     if inner.kind != "named":
         return inner
@@ -201,6 +208,10 @@ def comparisons(case, rng):
         "species_seen", [1, SIZE], law_of(pairs, lambda h: sizes_of(h).count(1))
     )
     yield from distribution("largest_block", [SIZE], law_of(pairs, lambda h: max(sizes_of(h))))
+    with suppress(ValueError):  # Not every model has a formula in n.
+        formula = case.model.species(ex.n).mean()
+        mean = sum(len(set(h)) * p for h, p in pairs)
+        yield "mean in n", lambda: [formula.subs(ex.n, SIZE).doit()], [mean]
     if case.kind == "plain" and law((0, 1)) > CLOSE:
         row = [p for _, p in after(law, (0, 1), 1)]
         yield "predict", lambda: [*(x := model.predict([1, 1])).old, x.new], row
@@ -231,7 +242,7 @@ def disagreements(seed):
     try:
         case = composed(rng, 3, {})
     except ValueError as refusal:
-        assert "probability 0" in str(refusal) or "cannot produce" in str(refusal)
+        assert "probability 0" in str(refusal)
         return
     for name, ask, expected in comparisons(case, rng):
         found = list(map(fraction, ask()))

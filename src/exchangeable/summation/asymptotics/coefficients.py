@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import sympy
 from flint import fmpq
@@ -43,14 +43,14 @@ class Special(NamedTuple):
         passed = total(
             (other.z + i) ** (-self.kind - 1) for i in range(min(steps, 0), max(steps, 0))
         )
-        return known + passed * factorial(self.kind) * (-1) ** (self.kind + (steps < 0))
+        return known + passed * factorial(self.kind) * (-ONE) ** (self.kind + (steps < 0))
 
 
 def _shift(value: Value) -> int | None:
-    return int(value.p) if is_whole(value) and abs(value) <= LONGEST_SHIFT else None
+    return int(value.p) if is_whole(value) and abs(int(value.p)) <= LONGEST_SHIFT else None
 
 
-def is_whole(value: Value) -> bool:
+def is_whole(value: Value) -> TypeGuard[fmpq]:
     return isinstance(value, fmpq) and value.q == 1
 
 
@@ -151,7 +151,8 @@ class Coefficients:
         """The one sign that it has throughout the regime."""
         found = self.signs(value)
         if len(found) == 1:
-            self.doubts.add(value)  # Signs take no account of the zeros of 1/Γ(z).
+            if self.specials:  # Signs take no account of the zeros of 1/Γ(z).
+                self.doubts.add(value)
             return next(iter(found))
         powers = value.powers if isinstance(value, Ratio) else ()
         parts = (Ratio(ONE, {factor: 1}) for factor in powers)
@@ -228,8 +229,8 @@ class Coefficients:
 
     def _split(self, value: Value) -> tuple[list[tuple[Value, int]], Value]:
         """Positive bases with their exponents, and the factor that is left."""
-        number = abs(value.coefficient if isinstance(value, Ratio) else value)
-        primes = sympy.factorrat(to_sympy(number), limit=1000)
+        number = abs(to_sympy(value.coefficient if isinstance(value, Ratio) else value))
+        primes = sympy.factorrat(number, limit=1000)
         parts: list[tuple[Value, int]] = [(fmpq(int(p)), e) for p, e in primes.items()]
         for factor, exponent in value.powers.items() if isinstance(value, Ratio) else ():
             part = Ratio(ONE, {factor: 1})

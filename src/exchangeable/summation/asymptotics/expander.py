@@ -17,6 +17,7 @@ from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.polynomials import coefficients, factor_coefficients
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.special import factorial, nonzero
+from exchangeable.numbers.stirling import stirling
 from exchangeable.numbers.values import ONE, Ratio, Value
 from exchangeable.summation.asymptotics import gamma
 from exchangeable.summation.asymptotics.coefficients import by_gammas, is_rational
@@ -36,8 +37,8 @@ class Approach(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def polynomial_terms(factor: Factor, approach: Approach) -> dict[Monomial, Value] | None:
-    """All its terms, the largest first, if it is a polynomial in the symbol."""
+def polynomial_terms(factor: Factor, approach: Approach) -> dict[int, Value] | None:
+    """The coefficient of each power of x, largest first, if it is a polynomial in the symbol."""
     symbol, point, side = approach
     if (found := factor_coefficients(factor, symbol)) is None:
         return None
@@ -48,7 +49,7 @@ def polynomial_terms(factor: Factor, approach: Approach) -> dict[Monomial, Value
     else:
         near = substitute(Ratio(ONE, {factor: 1}), {symbol: from_sympy(point + side * _SMALL)})
         terms = [(-degree, c) for degree, c in enumerate(coefficients(near, _SMALL) or ())]
-    return {Monomial(fmpq(power)): c for power, c in terms if nonzero(c)}
+    return {power: c for power, c in terms if nonzero(c)}
 
 
 class Expander(Ring):
@@ -94,6 +95,12 @@ class Expander(Ring):
             return gamma.polygamma(int(formula.args[0]), self.series(formula.args[1]))
         if formula.func in _FUNCTIONS:
             return _FUNCTIONS[formula.func](*map(self.series, formula.args))
+        if formula.func is stirling and not any(map(self._varies, formula.args[:2])):
+            # A polynomial in σ differs from its value at the limit by the order of the distance.
+            growing, centre, small = self.series(formula.args[2]).parts()
+            if not growing:
+                there = stirling(*formula.args[:2], self.expression(centre))
+                return Series(self, {UNIT: self.of(there)}, small.bounds())
         if formula.func in _ANALYTIC:
             return self._analytic(formula.func, formula.args[0])
         rewritten = formula.rewrite(_FORMS[formula.func]) if formula.func in _FORMS else formula
@@ -106,7 +113,8 @@ class Expander(Ring):
             return self.term(value)
         found = self.term(value.coefficient)
         for factor, exponent in value.powers.items():
-            found *= Series(self, polynomial_terms(factor, self.approach) or {}) ** exponent
+            terms = polynomial_terms(factor, self.approach) or {}
+            found *= Series(self, {Monomial(fmpq(p)): c for p, c in terms.items()}) ** exponent
         return found
 
     def _power(self, base: Expr, exponent: Expr) -> Series:
@@ -211,7 +219,7 @@ class Expander(Ring):
         """Every term of the range must have the same series."""
 
         def has_index(value: Value) -> bool:
-            return self.expression(value).has(j)
+            return j in self.expression(value).free_symbols
 
         doubts = set(filter(has_index, self.doubts))
         self.doubts -= doubts

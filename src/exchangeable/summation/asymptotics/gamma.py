@@ -69,13 +69,13 @@ def polygamma(order: int, z: Series) -> Series:
         def coefficient(j: int) -> Value:
             if j + order == 0:
                 return ZERO
-            return fmpq.bernoulli(j) * (-1) ** j * factorial(j + order - 1) / factorial(j)
+            return fmpq.bernoulli(j) * (-ONE) ** j * factorial(j + order - 1) / factorial(j)
 
-        series = (z**-1).taylor(coefficient) * z**-order * (-1) ** (order + 1)
+        series = (z**-1).taylor(coefficient) * z**-order * (-ONE) ** (order + 1)
         return series if order else series + z.log()
     _, centre, small = z.parts()
     if _at_pole(centre):
-        return polygamma(order, z + 1) - z ** (-order - 1) * ((-1) ** order * factorial(order))
+        return polygamma(order, z + 1) - z ** (-order - 1) * ((-ONE) ** order * factorial(order))
     ring.doubts.add(1 / ring.gamma(centre))
     return small.taylor(lambda j: ring.polygamma(order + j, centre) / factorial(j))
 
@@ -107,7 +107,7 @@ def _of_fixed_length(z: Series, m: Value) -> Series:
         return gamma(z + m) * reciprocal_gamma(z)
     if lift is None:
         ring.doubts.add(1 / ring.gamma(centre + m))
-    if is_whole(m) and (is_whole(centre) or abs(m) <= LONGEST_SHIFT):
+    if is_whole(m) and (is_whole(centre) or abs(int(m.p)) <= LONGEST_SHIFT):
         found = ring.term(ONE)
         for i in range(min(int(m.p), 0), max(int(m.p), 0)):
             found *= z + i

@@ -141,27 +141,23 @@ def _factors(formula: Expr | Value) -> Iterator[tuple[Expr | Factor | fmpq, int]
 def _generic_limit(formula: Expr | Value, expander: Expander) -> Expr | Value:
     """The limit where none of the expander's doubts is 0."""
     leading: list[Value] = []
-    orders: dict[Monomial, int] = {}
-    bounded = False
+    order, degree, bounded = UNIT, 0, False
     for part, exponent in _factors(formula):
         if isinstance(part, fmpq):
             leading.append(part)
-            continue
-        terms = polynomial_terms(part, expander.approach) if isinstance(part, Factor) else None
-        if terms:
-            monomial, coefficient = next(iter(terms.items()))
-            if exponent < 0 and len(terms) > 1:
+        elif isinstance(part, Factor) and (terms := polynomial_terms(part, expander.approach)):
+            power, coefficient = next(iter(terms.items()))
+            if exponent < 0 and len(terms) > 1 and isinstance(coefficient, Ratio):
                 expander.doubts.add(coefficient)
+            leading.append(coefficient**exponent)
+            degree += power * exponent
         else:
             whole = part.expression if isinstance(part, Factor) else part
             found, monomial = _leading_term(whole, exponent < 0, expander)
             bounded |= found is None
-            coefficient, exponent = ONE if found is None else found, abs(exponent)
-        leading.append(coefficient if exponent == 1 else coefficient**exponent)
-        orders[monomial] = orders.get(monomial, 0) + exponent
-    order = UNIT
-    for monomial, exponent in orders.items():
-        order = times(order, monomial, fmpq(exponent))
+            leading.append(ONE if found is None else found ** abs(exponent))
+            order = times(order, monomial, fmpq(abs(exponent)))
+    order = Monomial(order.power + degree, order.logs, order.exponential)
     if ZERO in leading or (direction := expander.direction(order)) < 0:
         return ZERO
     if bounded:

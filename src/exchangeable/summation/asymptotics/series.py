@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
 
 import sympy
 from flint import fmpq
 
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.special import binomial, factorial
-from exchangeable.numbers.values import ONE, ZERO, Value, total
+from exchangeable.numbers.values import ONE, ZERO, Operand, Value, as_value, total
 from exchangeable.summation.asymptotics.coefficients import Coefficients, is_whole
 from exchangeable.summation.asymptotics.regime import OutOfReach
 
@@ -114,16 +113,16 @@ class Series:
         self.errors = tops([*errors, *_too_deep(terms, ring.depth)])
         self.terms = {m: c for m, c in terms.items() if not _within(m, self.errors)}
 
-    def _coerced(self, other: Any) -> Series:
-        return other if isinstance(other, Series) else self.ring.term(ONE * other)
+    def _coerced(self, other: Series | Operand) -> Series:
+        return other if isinstance(other, Series) else self.ring.term(as_value(other))
 
-    def __add__(self, other: Any) -> Series:
+    def __add__(self, other: Series | Operand) -> Series:
         return added(self.ring, [self, self._coerced(other)])
 
-    def __sub__(self, other: Any) -> Series:
-        return self + other * -1
+    def __sub__(self, other: Series | Operand) -> Series:
+        return self + self._coerced(other) * -1
 
-    def __mul__(self, other: Any) -> Series:
+    def __mul__(self, other: Series | Operand) -> Series:
         other = self._coerced(other)
         errors = [times(a, b) for a in self.errors.values() for b in other.bounds()]
         errors += [times(a, b) for a in other.errors.values() for b in self.bounds()]
@@ -135,9 +134,9 @@ class Series:
         terms = {m: total([x * y for x, y in pairs[m]]) for m in pairs if not _within(m, lost)}
         return Series(self.ring, terms, lost.values())
 
-    def __pow__(self, exponent: Any) -> Series:
+    def __pow__(self, power: Operand) -> Series:
         """(c·m·(1 + u))^e by the binomial series, which needs c ≠ 0."""
-        exponent, ring = ONE * exponent, self.ring
+        exponent, ring = as_value(power), self.ring
         if is_whole(exponent) and exponent >= ZERO:
             if exponent <= ONE:
                 return self if exponent else ring.term(ONE)

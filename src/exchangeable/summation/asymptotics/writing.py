@@ -54,7 +54,7 @@ def _with_best_neighbours(
 
 def _by_harmonic(special: Special, constants: Coefficients) -> Value:
     harmonic = sympy.harmonic(constants.expression(special.z - 1), special.kind + 1)
-    slope = factorial(special.kind) * (-1) ** special.kind
+    slope = factorial(special.kind) * (-ONE) ** special.kind
     return constants.named(harmonic) * slope + constants.polygamma(special.kind, ONE)
 
 
@@ -114,8 +114,9 @@ def _grouped(value: Value, constants: Coefficients) -> Expr:
     terms = []
     for group in groups.values():
         first = group[0][0]
-        several = len(group) > 1 and isinstance(first, Ratio)
-        shared = Ratio(abs(first.coefficient), first.powers) if several else ONE
+        shared: Value = ONE
+        if len(group) > 1 and isinstance(first, Ratio):
+            shared = Ratio(abs(first.coefficient), first.powers)
         inside = sympy.Add(*(constants.expression(a * b / shared) for a, b in group))
         terms.append(constants.expression(shared) * inside)
     found = sympy.Add(*terms)
