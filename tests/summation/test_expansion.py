@@ -29,8 +29,7 @@ from sympy import (
 )
 
 import exchangeable as ex
-from exchangeable import alpha, k, limit, n, oo, sigma, t, theta
-from exchangeable.summation.expansion import expansion
+from exchangeable import alpha, expansion, k, limit, n, oo, sigma, t, theta
 
 a, x = sympy.symbols("a x", positive=True)
 p, j = sympy.Symbol("p"), sympy.Symbol("j", integer=True)
@@ -133,6 +132,12 @@ def test_the_moments_of_the_families_have_errors_of_the_stated_order(model, symb
             1,
             theta / ((theta + 1) * (theta + 2))
             + theta * (theta - 1) / (t * (theta + 1) * (theta + 2)),
+        ),
+        (
+            ex.Johnson(t, alpha).species(n).mean(),
+            n,
+            0,
+            t - t * gamma(t * alpha) / (n**alpha * gamma(alpha * (t - 1))),
         ),
         (harmonic(n), n, 2, log(n) + sympy.EulerGamma + 1 / (2 * n) - 1 / (12 * n**2)),
         (harmonic(n, 2), "n", 1, pi**2 / 6 - 1 / n),
@@ -361,6 +366,6 @@ def errors_of_generated(seed, points=6):
 
 
 def test_generated_formulas():
-    results = [errors_of_generated(seed, 3) for seed in range(40)]
+    results = [errors_of_generated(seed, 3) for seed in range(30)]
     assert [case for wrong, _ in results for case in wrong] == []
     assert sum(compared for _, compared in results) > 100

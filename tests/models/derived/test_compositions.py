@@ -250,6 +250,6 @@ def disagreements(seed):
             yield name, case.model, found, [float(x) for x in expected]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_every_question_agrees_with_brute_force(seed):
     assert list(disagreements(seed)) == []

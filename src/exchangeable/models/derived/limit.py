@@ -164,7 +164,7 @@ class Limit(OverSymbol):
 
     def _define(self) -> Definition:
         bound = [(self.symbol, self.point, self.point)]
-        return self._combined(Construction("limit", [self.model], bound=bound))
+        return self._combined(Construction("limit", [self.model], self._limiting.sides, bound))
 
     def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
         return Derived._law_of(self, statistic)  # A count with a limit of its own is noticed.

@@ -21,19 +21,27 @@ def written(values: Sequence[Value], constants: Coefficients, formula: Expr) -> 
     groups: dict[object, dict[Expr, Special]] = {}
     for name, special in constants.specials.items():
         groups.setdefault(special.z if special.kind >= 0 else name, {})[name] = special
-    for group in groups.values():
-        values = _with_best_neighbours(values, group, constants)
+    chosen = list(groups.values())
+    for place in [*range(len(chosen))] * 2:  # A later move can make an earlier one needless.
+        values, chosen[place] = _with_best_neighbours(values, chosen[place], constants)
+    harmonics = {
+        name: _by_harmonic(special, constants)
+        for group in chosen
+        for name, special in group.items()
+        if special.kind >= 0 and constants.expression(special.z).is_integer
+    }
+    values = [_replaced(value, harmonics) for value in values]
     own = [x for x in formula.atoms(sympy.binomial, sympy.ff, sympy.beta) if x.free_symbols]
     return [_in_own_terms(_grouped(value, constants), own) for value in values]
 
 
 def _with_best_neighbours(
     values: Sequence[Value], group: dict[Expr, Special], constants: Coefficients
-) -> Sequence[Value]:
+) -> tuple[Sequence[Value], dict[Expr, Special]]:
     """Move their arguments by 1 while that shortens the first value that has them."""
     first = next((x for x in values if not free_symbols(x).isdisjoint(group)), None)
     if first is None:
-        return values
+        return values, group
     fields = ("z", "start") if next(iter(group.values())).kind == RISING else ("z",)
     size = _size(first, constants)
     for field, step in itertools.product(fields, (-1, 1)):
@@ -44,12 +52,7 @@ def _with_best_neighbours(
             at[name] = special.from_neighbour(other, from_sympy(other_name)) or ZERO
         if _size(_replaced(first, at), constants) < size:
             return _with_best_neighbours([_replaced(x, at) for x in values], moved, constants)
-    harmonics = {
-        name: _by_harmonic(special, constants)
-        for name, special in group.items()
-        if special.kind >= 0 and constants.expression(special.z).is_integer
-    }
-    return [_replaced(value, harmonics) for value in values]
+    return values, group
 
 
 def _by_harmonic(special: Special, constants: Coefficients) -> Value:
