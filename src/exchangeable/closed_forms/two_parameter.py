@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate
 from operator import mul
@@ -23,10 +23,12 @@ from exchangeable.closed_forms.integer_laws import (
 )
 from exchangeable.closed_forms.rational_rule import COUNTS, N_J, K, N, RationalRule, reduced
 from exchangeable.closed_forms.species_chain import Chain
+from exchangeable.closed_forms.stirling_contour import log_odds_of_at_least, rising_coefficient
 from exchangeable.closed_forms.stirling_row import StirlingRow
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
+from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.series import (
     SYMBOLIC_STEPS,
     gibbs_sum,
@@ -49,6 +51,7 @@ from exchangeable.numbers.values import (
     Value,
     as_value,
     bit_size,
+    enclose,
     equal,
     product,
     total,
@@ -60,6 +63,7 @@ from exchangeable.partitions.seen import Seen
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+_NEAR = 100
 _OPENED = sympy.Dummy("i", integer=True, nonnegative=True)
 
 
@@ -113,7 +117,8 @@ class TwoParameter:
         )
         if not isinstance(m, int) or not isinstance(greatest, int) or fresh == ZERO:
             return law
-        return Chain(arrivals.chance, m, greatest).hastened(law, arrivals.numbers.steps)
+        law = Chain(arrivals.chance, m, greatest).hastened(law, arrivals.numbers.steps)
+        return _by_contour(law, self.theta, m + 1) if first and self.sigma == ZERO else law
 
     def joint_moment(self, orders: Mapping[Count, int], n: Count) -> Value:
         """E ∏ (a_r)_order, in falling factorials (Watterson 1974; Yamato and Sibuya 2000)."""
@@ -242,6 +247,26 @@ class _Arrivals:
         openings = (self.fresh + i * self.sigma for i in range(length - 1))
         scales = accumulate(openings, mul, initial=working(ONE / self._all_draws))
         return [number * scale for number, scale in zip(row, scales, strict=True)]
+
+
+def _by_contour(law: LazyLaw[int], theta: Value, n: int) -> LazyLaw[int]:
+    """Ewens's law of k, with one probability or tail far from 0 as an integral, at any n."""
+
+    def far(k: int) -> bool:
+        return enclosing() and k > _NEAR and n > _NEAR**2 // 10
+
+    def mass(k: int) -> Value:
+        if not far(k):
+            return law.probability(k)
+        return rising_coefficient(1, n - 1, k - 1) * power(theta, k) / rising(theta, n)
+
+    def tail(upper: bool, k: int) -> Value:
+        if not far(k):
+            return law.tail(k, upper)
+        log_odds = log_odds_of_at_least(k + 1, n, enclose(theta))
+        return 1 / (1 + (-log_odds if upper else log_odds).exp())
+
+    return replace(law, mass=mass, at_most=partial(tail, False), above=partial(tail, True))
 
 
 def labelled_blocks(orders: Mapping[Any, int], n: Count, weight: Callable[[Count], Value]) -> Value:
