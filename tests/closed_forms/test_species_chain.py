@@ -109,3 +109,12 @@ def test_the_far_tail_is_right_where_floats_give_zero():
 def test_published_intervals(theta, sigma, n, k, m, interval):
     data = ex.Abundances({1: k - 1, n - k + 1: 1})
     assert ex.PitmanYor(theta, sigma).new_species(m, given=data).interval(0.95) == interval
+
+
+@pytest.mark.parametrize("given", [(), (7, 3, 1)])
+def test_one_far_probability_of_ewens_agrees_with_the_row(given):
+    law, listed = (ex.Ewens(60).numeric(20).new_species(1100, given) for _ in "ab")
+    listed.items()
+    for x in 120, 180, 400:
+        for question in "pmf", "cdf", "sf":
+            assert getattr(law, question)(x).ball.overlaps(getattr(listed, question)(x).ball)

@@ -26,6 +26,7 @@ from exchangeable.distribution.lazy_law import LazyLaw, Pairs, provided
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.precision import enclosing, working_precision
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.special import (
     Count,
     binomial,
@@ -165,7 +166,7 @@ class BetaBinomial:
         if not enclosing():
             return self._mass(start) * (1 + _partial_products(self._ratios(range(start, n)))[1])
         term = found = enclose(self._mass(start))
-        for x in range(start, n, _TERMS_AT_ONCE):
+        for x in tracked(range(start, n, _TERMS_AT_ONCE), "summing"):
             ratios = self._ratios(range(x, min(n, x + _TERMS_AT_ONCE)))
             for ratio in ratios:
                 term *= ratio

@@ -7,8 +7,9 @@ A rate that cannot be formed so, or that is negative, raises ArithmeticError.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from itertools import chain
 from operator import mul
 from typing import Any
 
@@ -21,6 +22,7 @@ from exchangeable.closed_forms.rational_rule import CountSymbol, reduced
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import from_sympy, substitute
 from exchangeable.numbers.polynomials import coefficients
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, from_powers, total
 
 Rate = Callable[[Value, Value], Value]
@@ -30,6 +32,7 @@ Tabulate = Callable[[Sequence[Value], int], Rounded]
 _STEPS, _MOVES, _STAYS = (CountSymbol(name, nonnegative=True, integer=True) for name in "ijs")
 _I, _J, _S = map(from_sympy, (_STEPS, _MOVES, _STAYS))
 _NEGLIGIBLE = -64
+_ENTRIES_CACHED = 60_000
 
 
 class _Rate:
@@ -107,25 +110,30 @@ class _Recursion:
 
     def advance(self, law: NDArray[Any], steps: slice, low: int, links: Rounded | None) -> float:
         """Take these steps in place, apart from their `scales`. Returns the roundings of each."""
-        high, count = low + len(law), steps.stop - steps.start
-        odds = self._odds[steps, None] if len(self._odds.array) > 1 else self._odds
-        stays = _product(self._stay.block(steps, slice(low, high)) or [(self._one, 1)])
-        moves = _product(
-            [(links * odds if links else odds, 1), *self._move.block(steps, slice(low, high - 1))]
-        )
+        high = low + len(law)
+
+        def stays(some: slice) -> Rounded:
+            return _product(self._stay.block(some, slice(low, high)) or [(self._one, 1)])
+
+        def moves(some: slice) -> Rounded:
+            odds = self._odds[some, None] if len(self._odds.array) > 1 else self._odds
+            factors = self._move.block(some, slice(low, high - 1))
+            return _product([(links * odds if links else odds, 1), *factors])
+
+        (staying, first), (moving, second) = (_rows(x, steps, len(law)) for x in (stays, moves))
         left, right = law[:-1], law[1:]
-        for stay, move in zip(_rows(stays, count), _rows(moves, count), strict=True):
+        for stay, move in zip(staying, moving, strict=True):
             moved = left * move
             law *= stay
             right += moved
-        return max(stays.roundings, moves.roundings) + 2
+        return max(first, second) + 2
 
 
 def in_balls(move: Rate, guards: Sequence[Rate], m: int, length: int) -> list[Value]:
     """P(m, 0), ..., P(m, length − 1), at the working precision."""
     recursion = _Recursion(move, guards, m, length, _balls)
     law = np.array([enclose(ONE)])
-    for steps in _blocks(m, 16):
+    for steps in tracked(_blocks(0, m, 16), "stepping"):
         law = np.append(law, [enclose(ZERO)] * 16)[: min(steps.stop + 1, recursion.length)]
         recursion.advance(law, steps, 0, None)
     return [*law * recursion.scales.array.prod(), *[ZERO] * (length - len(law))]
@@ -147,7 +155,7 @@ def _renewing(recursion: _Recursion, m: int, banded: bool, block: int) -> Double
     """Each entry has an exponent of its own, renewed after every block of steps."""
     law, exponents = np.frexp(np.ones(1))
     low, roundings, dropped = 0, 0.0, 0
-    for steps in _blocks(m, block):
+    for steps in tracked(_blocks(0, m, block), "stepping"):
         count = steps.stop - steps.start
         more = min(count, recursion.length - low - len(law))
         law = np.concatenate((law, np.zeros(more)))
@@ -171,8 +179,8 @@ def _require_band(steps_left: int, width: int) -> None:
     )
 
 
-def _blocks(m: int, block: int) -> Iterator[slice]:
-    return (slice(start, min(start + block, m)) for start in range(0, m, block))
+def _blocks(start: int, stop: int, size: int) -> list[slice]:
+    return [slice(low, min(low + size, stop)) for low in range(start, stop, size)]
 
 
 def _balls(coefficients: Sequence[Value], count: int) -> Rounded:
@@ -196,5 +204,12 @@ def _spread(table: Rounded, count: int) -> Rounded:
     return Rounded(np.broadcast_to(table.array, count), table.roundings)
 
 
-def _rows(table: Rounded, count: int) -> Any:
-    return table.array if table.array.ndim == 2 else [table.array] * count
+def _rows(
+    rate: Callable[[slice], Rounded], steps: slice, width: int
+) -> tuple[Iterable[Any], float]:
+    """A rate at each step, and its roundings. Only as many rows are made as stay in the cache."""
+    first, *later = _blocks(steps.start, steps.stop, 1 + _ENTRIES_CACHED // width)
+    table = rate(first)
+    if table.array.ndim == 1:
+        return [table.array] * (steps.stop - steps.start), table.roundings
+    return chain(table.array, (row for some in later for row in rate(some).array)), table.roundings

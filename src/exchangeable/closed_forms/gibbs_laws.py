@@ -3,7 +3,7 @@
 The set partitions of n with k blocks weigh S(n, k) together, a generalized Stirling number.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from exchangeable.closed_forms.integer_laws import (
@@ -20,7 +20,9 @@ from exchangeable.closed_forms.stirling_triangle import require_triangle, triang
 from exchangeable.closed_forms.two_parameter import labelled_blocks
 from exchangeable.distribution.lazy_law import LazyLaw, Pairs, provided, remembered
 from exchangeable.histories.sums import refuse_negative
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import Series
 from exchangeable.numbers.special import Count, factorial, falling, rising, whole
 from exchangeable.numbers.values import ONE, ZERO, Value, total
@@ -35,8 +37,9 @@ class GibbsLaws:
         self._weights = remembered(self._all_weights)
         self._row = remembered(self._whole_row)
 
-    def _checked(self, n: Count, species: Iterable[int]) -> Series:
-        refuse_negative(found := [self._weight(n, k) for k in species])
+    def _checked(self, n: Count, species: Sequence[int]) -> Series:
+        require("Listing these weights", "Use a smaller n", steps=50 * len(species))
+        refuse_negative(found := [self._weight(n, k) for k in tracked(species, "weighing")])
         return found
 
     def _all_weights(self, n: int) -> Series:

@@ -6,7 +6,8 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import mul
 from typing import TYPE_CHECKING
 
 import flint
@@ -24,8 +25,9 @@ from exchangeable.distribution.lazy_law import (
 from exchangeable.numbers.budget import NUMERIC_ROUTE, affordable, require
 from exchangeable.numbers.expressions import from_sympy, substitute, to_sympy
 from exchangeable.numbers.precision import current_precision, enclosing
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import multiply
-from exchangeable.numbers.special import Count, binomial, factorial, falling
+from exchangeable.numbers.special import Count, factorial, falling
 from exchangeable.numbers.textbook import textbook
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, total
 
@@ -276,25 +278,30 @@ def from_binomial_moments(
         return terms[j]
 
     def require_terms(terms: int) -> None:
-        steps = terms * (200 if enclosing() else cost())
-        require("Inclusion and exclusion", "Ask for .mean(), or use model.numeric()", steps=steps)
+        # In balls, about as many bits cancel as there are terms.
+        each = 150 + 2 * (max(terms, flint.ctx.prec) // 100) ** 2 if enclosing() else cost()
+        cheaper = "Ask for .mean() and .std()" if enclosing() else NUMERIC_ROUTE
+        require("Inclusion and exclusion", cheaper, steps=terms * each)
 
-    def sieve(x: int, weight: Callable[[int], Value]) -> Value:
+    def sieve(x: int, least: int) -> Value:
+        """P(X = x) if `least` is x, and P(X ≥ x) if it is x − 1 (Jordan 1927)."""
         last = definite(greatest)
         terms = last - x
         if enclosing():
             # The terms grow for about as long as their first ratio, and then must all cancel.
             growth = (x + 1) * enclose(term(x + 1)) / enclose(term(x)) if terms else arb(0)
             terms = min(terms, 3 * int(float(growth)) if growth.is_finite() else 0)
-            terms *= max(1, terms // 100)
         require_terms(terms)
-        return _alternating((weight(j) * term(j) for j in range(x, last + 1)), require_terms)
+        ratios = (fmpq(least + i, i) for i in range(1, last - x + 1))
+        weighted = zip(accumulate(ratios, mul, initial=ONE), range(x, last + 1), strict=True)
+        products = (weight * term(j) for weight, j in weighted)
+        return _alternating(tracked(products, "summing", last - x + 1), require_terms)
 
     def pairs() -> Pairs[int]:
         length = definite(greatest) + 1
         require_outcomes(length)
         require_terms(length)
-        backwards = [term(j) * factorial(j) for j in reversed(range(length))]
+        backwards = [term(j) * factorial(j) for j in tracked(range(length)[::-1], "summing")]
         signed = [(-1) ** j / factorial(j) for j in range(length)]
         found = multiply(backwards, signed, length)[::-1]
         return [(x, mass / factorial(x)) for x, mass in enumerate(found)]
@@ -303,8 +310,8 @@ def from_binomial_moments(
         name,
         pairs,
         bounds=(0, greatest),
-        mass=lambda x: sieve(x, lambda j: binomial(j, x)),
-        above=lambda x: sieve(x + 1, lambda j: binomial(j - 1, x)),
+        mass=lambda x: sieve(x, x),
+        above=lambda x: sieve(x + 1, x),
         moment=partial(raw_moment, lambda j: term(j) * factorial(j)),
     )
 
@@ -320,8 +327,7 @@ def _alternating(terms: Iterable[Value], require_terms: Callable[[int], None]) -
         if place and size <= largest * arb(2) ** -flint.ctx.prec:
             return found + arb(0, size) if size else found
         largest = largest.max(size)
-        # The terms must first grow, and then be cancelled, so their size foretells the work.
-        require_terms(place * max(1, flint.ctx.prec // 100) ** 2)
+        require_terms(place)
         found = found - term if place % 2 else found + term
     return found
 
@@ -353,7 +359,7 @@ def largest_block_law(
 
     def pairs() -> Pairs[int]:
         require_calls(size // 2)
-        below = [cdf(b) for b in range(size // 2 + 1)]
+        below = [cdf(b) for b in tracked(range(size // 2 + 1), "listing")]
         return [
             (b, mean_count(b) if 2 * b > size else below[b] - below[b - 1])
             for b in range(1, size + 1)

@@ -24,6 +24,7 @@ from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import free_symbols
 from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import SYMBOLIC_STEPS, Series
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import Count, whole
@@ -56,7 +57,7 @@ class Chain:
                 return in_balls(self.move, self.guards, self.m, length)
         self._require_states(length)
         law: Series = [ONE]
-        for i in map(fmpq, range(self.m)):
+        for i in map(fmpq, tracked(range(self.m), "stepping")):
             after: Series = [ZERO] * (len(law) + 1)
             for j, mass in enumerate(law):
                 if mass != ZERO:
@@ -80,7 +81,7 @@ class Chain:
             return replace(found, first=found.first + first)
 
         tables = [
-            Table(partial(doubles, banded), 1000 + m * (1500 + width) // 700, 200 * m + 600 * width)
+            Table(partial(doubles, banded), 1000 + m * (2000 + width) // 600, 200 * m + 600 * width)
             for banded, width in [
                 (True, min(self.most, 5 * isqrt(m))),
                 (False, min(self.most, m // 2)),

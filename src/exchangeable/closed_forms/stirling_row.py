@@ -17,6 +17,7 @@ from exchangeable.closed_forms.stirling_triangle import triangle, triangle_steps
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.precision import enclosing, exactly
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.refinement import certain_balls
 from exchangeable.numbers.series import (
     Series,
@@ -127,7 +128,7 @@ class StirlingRow:
     def _signed_weights(self, length: int) -> Series:
         self._require(length, self._difference_steps(length))
         weights: Series = []
-        for i in range(length):
+        for i in tracked(range(length), "weighing"):
             start = self.old - i * self.sigma
             # With σ = p/q, a product shares all but p of its factors with the one q places back.
             if i >= self._period and weights[i - self._period] != ZERO:
@@ -190,6 +191,8 @@ class StirlingRow:
     def _require(self, length: int, each: float) -> None:
         cheaper = "Ask about fewer species, or for .mean()" if enclosing() else NUMERIC_ROUTE
         bits = flint.ctx.prec if enclosing() else self._bits(length)
+        if not self._is_lah:  # A product of series holds their whole range of magnitudes.
+            bits += length * length.bit_length() // 3
         require("This law", cheaper, steps=length * each, memory=length * bits)
 
 

@@ -17,6 +17,7 @@ from flint import arb_poly, fmpq, fmpq_poly
 
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import SYMBOLIC_STEPS, Series
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import (
@@ -38,13 +39,15 @@ def triangle(
     Each pair (lag, c) in `removed` takes C(m, lag) c S(m − lag, j − 1) from S(m + 1, j).
     """
     last = max(wanted)
-    require_triangle(sigma, last, length, max((lag for lag, _ in removed), default=0))
+    longest = max((lag for lag, _ in removed), default=0)
+    require_triangle(sigma, last, length, longest, times=1 + len(removed))
     rational = all(isinstance(x, fmpq) for x in (old, sigma))
     kind: Any = arb_poly if enclosing() else fmpq_poly if rational else _Polynomial
     # A row is a polynomial, on which multiplying by the index is x d/dx. For σ ≥ 0 it is indexed
     # from its far end, so that for either sign every term of the recursion is positive.
     reverse = not negative(sigma)
-    slope = working(sigma if reverse else -sigma)
+    old, sigma = working(old), working(sigma)
+    slope = sigma if reverse else -sigma
 
     def far_end(m: int) -> int:
         return min(m, length - 1) if reverse else 0
@@ -54,7 +57,7 @@ def triangle(
         return row.left_shift(shift) if shift > 0 else row.right_shift(-shift) if shift else row
 
     row, earlier = kind([ONE]), {}
-    for m in range(last + 1):
+    for m in tracked(range(last + 1), "stepping"):
         if m in wanted:
             entries = [*row.coeffs(), *[ZERO] * length]
             yield (
@@ -67,7 +70,7 @@ def triangle(
             return
         if any(m + lag < last for lag, _ in removed):
             earlier[m] = row
-        stayed = row * working(old + step * m - far_end(m) * sigma)
+        stayed = row * (old + step * m - far_end(m) * sigma)
         stayed += row.derivative().left_shift(1) * slope
         opened = placed(row, m, m + 1, 1)
         for lag, c in removed:
@@ -75,7 +78,7 @@ def triangle(
                 opened -= placed(earlier[m - lag], m - lag, m + 1, 1) * working(
                     binomial(m, lag) * c
                 )
-        earlier.pop(m - max((lag for lag, _ in removed), default=0), None)
+        earlier.pop(m - longest, None)
         row = placed(stayed, m, m + 1, 0) + opened
         if not reverse and m + 1 >= length:
             row = row.truncate(length)

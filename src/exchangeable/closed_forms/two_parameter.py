@@ -118,7 +118,9 @@ class TwoParameter:
         if not isinstance(m, int) or not isinstance(greatest, int) or fresh == ZERO:
             return law
         law = Chain(arrivals.chance, m, greatest).hastened(law, arrivals.numbers.steps)
-        return _by_contour(law, self.theta, m + 1) if first and self.sigma == ZERO else law
+        if self.sigma == ZERO and isinstance(size := whole(n), int):
+            return _by_contour(law, self.theta, size, m, first)
+        return law
 
     def joint_moment(self, orders: Mapping[Count, int], n: Count) -> Value:
         """E ∏ (a_r)_order, in falling factorials (Watterson 1974; Yamato and Sibuya 2000)."""
@@ -249,21 +251,21 @@ class _Arrivals:
         return [number * scale for number, scale in zip(row, scales, strict=True)]
 
 
-def _by_contour(law: LazyLaw[int], theta: Value, n: int) -> LazyLaw[int]:
-    """Ewens's law of k, with one probability or tail far from 0 as an integral, at any n."""
+def _by_contour(law: LazyLaw[int], theta: Value, n: int, m: int, first: int) -> LazyLaw[int]:
+    """Ewens's new species in m draws after n. One probability or tail is an integral."""
 
-    def far(k: int) -> bool:
-        return enclosing() and k > _NEAR and n > _NEAR**2 // 10
+    def far(x: int) -> bool:
+        return enclosing() and x > _NEAR and m > 10 * _NEAR
 
-    def mass(k: int) -> Value:
-        if not far(k):
-            return law.probability(k)
-        return rising_coefficient(1, n - 1, k - 1) * power(theta, k) / rising(theta, n)
+    def mass(x: int) -> Value:
+        if not far(x):
+            return law.probability(x)
+        return rising_coefficient(n, m, x - first) * power(theta, x - first) / rising(theta + n, m)
 
-    def tail(upper: bool, k: int) -> Value:
-        if not far(k):
-            return law.tail(k, upper)
-        log_odds = log_odds_of_at_least(k + 1, n, enclose(theta))
+    def tail(upper: bool, x: int) -> Value:
+        if not far(x):
+            return law.tail(x, upper)
+        log_odds = log_odds_of_at_least(x + 1 - first, n, m, enclose(theta))
         return 1 / (1 + (-log_odds if upper else log_odds).exp())
 
     return replace(law, mass=mass, at_most=partial(tail, False), above=partial(tail, True))

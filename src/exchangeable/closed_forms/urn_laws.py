@@ -20,6 +20,7 @@ from exchangeable.closed_forms.urn import Kinds, Urn, grouped_kinds
 from exchangeable.distribution.lazy_law import LazyLaw, Orders, grouped
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import enclosing
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import (
     Series,
     gibbs_sum,
@@ -146,7 +147,7 @@ class Discoveries:
         each = 1000 if enclosing() else m * m.bit_length() * (1 if self.diffuse == ZERO else length)
         require("This law", NUMERIC_ROUTE, steps=len(sets) * (length + each // 20))
         found: list[list[Value]] = [[] for _ in range(length)]
-        for (size, mass), ways in sets:
+        for (size, mass), ways in tracked(sets, "summing"):
             others, room = whole(self._colours - size), length - size
             signed = [(-1) ** j * ways * binomial(others, j) for j in range(room)]
             terms = multiply(signed, self._diffuse_counts(self._old + mass, m, room), room)
@@ -159,7 +160,7 @@ class Discoveries:
         each = 10 * m if enclosing() else m * m * (1 + bit_size(self.weight)) // 4
         require("This law", NUMERIC_ROUTE, steps=definite(self._colours) * length * each)
         by_colours: list[Series] = [[ONE, *[ZERO] * m]]
-        for weight, count in self.unseen:
+        for weight, count in tracked(self.unseen, "colouring"):
             drawn = [ZERO, *_growth(weight, self.step, m + 1)[1:]]
             for _ in range(definite(count)):
                 more = [multiply(series, drawn, m + 1) for series in by_colours[: length - 1]]

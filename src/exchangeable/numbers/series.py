@@ -9,6 +9,7 @@ from flint import arb, arb_poly, arb_series, fmpq, fmpq_poly, fmpq_series, fmpz_
 
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.precision import enclosing, flint_settings
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.special import Count, binomial, power, reciprocal_power_sum
 from exchangeable.numbers.values import ONE, ZERO, Value, bit_size, enclose, total, working
 
@@ -70,7 +71,7 @@ def gibbs_sum(b: Series, theta: Value, sigma: Value, length: int) -> Series:
     require("A power of a series in symbols", _FEWER_SYMBOLS, steps=SYMBOLIC_STEPS * length**3)
     b = _padded(b, length)
     sums: Series = [ZERO]
-    for m in range(1, length):
+    for m in tracked(range(1, length), "expanding"):
         earlier = (b[r] * sums[m - r] * (theta * r + sigma * (m - r)) for r in range(1, m))
         sums.append(b[m] + total(earlier) / m)
     return sums
@@ -86,7 +87,7 @@ def rising_coefficients(x: Value, m: int, length: int) -> Series:
     if not isinstance(x, fmpq):
         require(job, _FEWER_SYMBOLS, steps=SYMBOLIC_STEPS * m * m * length)
         found: Series = [ONE]
-        for i in range(m):
+        for i in tracked(range(m), "expanding"):
             found = multiply(found, [x + i, ONE], min(length, i + 2))
         return _padded(found, length)
     bits = m * (m.bit_length() + bit_size(x))

@@ -52,10 +52,12 @@ def textbook(value: Operand) -> Expr:
 
 
 def _in_a_size(atom: Expr) -> bool:
-    kinds = RisingFactorial, sympy.FallingFactorial, sympy.factorial, polygamma, sympy.harmonic
+    kinds = RisingFactorial, sympy.FallingFactorial, sympy.factorial, sympy.harmonic
     if atom.is_Pow:
         return bool(atom.exp.free_symbols)
-    return isinstance(atom, (*kinds, Piecewise)) and bool(atom.free_symbols)
+    return isinstance(atom, polygamma) or (
+        isinstance(atom, (*kinds, Piecewise)) and bool(atom.free_symbols)
+    )
 
 
 def _cases(value: Value) -> list[tuple[Value, Any]]:
@@ -109,7 +111,7 @@ def _rewritings(value: Value) -> Iterator[Value]:
                 whole[atom] = from_sympy(
                     polygamma(order, 1) + scale * sympy.harmonic(x - 1, *[order + 1][: bool(order)])
                 )
-            elif x.as_coeff_Add()[0] == 1 and (x - 1).is_positive:
+            elif (x.is_Rational or x.as_coeff_Add()[0] == 1) and (x - 1).is_positive:
                 shifted[atom] = from_sympy(polygamma(order, x - 1) + scale / (x - 1) ** (order + 1))
     if whole or shifted:
         yield as_value(cancel_factorials(substitute(value, whole | shifted)))
@@ -161,15 +163,16 @@ def _terms(value: Value) -> _Terms | None:
 def _lengthened(terms: _Terms) -> _Terms:
     """With (x)_n/x for (x + 1)_(n − 1), and xⁿ/x for xⁿ⁻¹."""
     atoms = {atom for _, powers in terms for atom in powers}
+    below = {atom for _, powers in terms for atom, exponent in powers.items() if exponent < 0}
     bases = {atom.base for atom in atoms if atom.is_Pow}
     longer: dict[Expr, tuple[Expr, Value]] = {}
     for atom in atoms:
         if atom.is_Pow and atom.exp.as_coeff_Add()[0] == -1 and atom.base != 0:
             longer[atom] = atom.base ** (atom.exp + 1), from_sympy(atom.base)
-        elif isinstance(atom, RisingFactorial) and atom.args[1].as_coeff_Add()[0] == -1:
+        elif isinstance(atom, RisingFactorial) and _shifted(*atom.args):
             start = to_sympy(from_sympy(atom.args[0]) - 1)
             # Pitman and Yor's θ, and Carnap's λ, may be 0, where only (θ + 1)_(n − 1) can divide.
-            if start != 0 and (start in bases or not start.is_Symbol):
+            if start != 0 and (start in bases or not start.is_Symbol or atom not in below):
                 longer[atom] = (
                     RisingFactorial(sympy.expand(start), atom.args[1] + 1),
                     from_sympy(start),
@@ -183,6 +186,10 @@ def _lengthened(terms: _Terms) -> _Terms:
             renamed[new] += exponent
         found.append((scale, renamed))
     return found
+
+
+def _shifted(start: Expr, length: Expr) -> bool:
+    return bool(start.as_coeff_Add()[0] == 1 or length.as_coeff_Add()[0] == -1)
 
 
 def _denominators(terms: _Terms) -> set[Factor]:
