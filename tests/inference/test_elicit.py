@@ -2,8 +2,7 @@ import pytest
 import sympy
 
 import exchangeable as ex
-from exchangeable import alpha, sigma, theta
-from exchangeable.inference.elicit import elicit
+from exchangeable import alpha, elicit, sigma, theta
 
 p = sympy.Symbol("p")
 
@@ -22,6 +21,7 @@ def test_a_published_value():
         (ex.PitmanYor(p, "1/4"), 0),
         (ex.Johnson(5, alpha), "2/3"),
         (ex.Gnedin(p), "1/7"),
+        (ex.Rule(old=ex.n_j / (ex.n + p), new=p / (ex.n + p)), 3),
         (ex.Mixture([(p, ex.Ewens(1)), (1 - p, ex.Laplace(2))]), "999/1000"),
     ],
 )

@@ -169,6 +169,7 @@ def test_an_enclosure_of_zero():
 def test_formats_at_ties_and_huge_exponents():
     assert [f"{ex.Real(x):.2f}" for x in ("1/8", "3/8", "-1/1000")] == ["0.12", "0.38", "-0.00"]
     assert f"{ex.Real(F(1, 2**100)):.68e}" == f"{Decimal(2.0**-100):.68e}"
+    assert (f"{ex.Real(100):.5g}", f"{ex.Real(0.5):g}") == ("100", "0.5")
     tiny = ex.Real(10) ** -(10**12) * F(2, 3)
     assert (f"{tiny:.3e}", f"{tiny:.3f}") == ("6.667e-1000000000001", "0.000")
     with pytest.raises(ex.TooLarge, match="'e'"):
@@ -186,6 +187,7 @@ def test_reals_that_add_up_to_one_are_known_to():
     found = ex.Multinomial([r, 1 - r]).counts_probability([1, 1])
     assert close(found, lambda: 2 / mpmath.pi * (1 - 1 / mpmath.pi))
     assert ex.verify(ex.Multinomial([w / (r + s + 1) for w in (r, s, 1)]), 3)
+    assert ex.Multinomial([r**2, 2 * r * (1 - r), (1 - r) ** 2]).p[0] == (r**2).as_atom()
     with pytest.raises(ValueError, match="sum"):
         ex.Multinomial([r, 1 - r / 2])
 

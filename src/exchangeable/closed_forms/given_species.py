@@ -75,7 +75,7 @@ def _list_weights(n: int, k: int, sigma: Value) -> Callable[[int, int], Value]:
         if j in (0, m):
             return ONE if j == m else ZERO
         # A series gives every m at once, but is as long as the number of repeats.
-        if n - k < (200 if sigma == ZERO else 200 + 10 * k):
+        if n - k < (200 if sigma == ZERO else 200 + 10 * k) or not isinstance(sigma, fmpq):
             return series(j, precision)[m - j]
         return _stirling(m, j, sigma) / falling(m, m - j)
 

@@ -1,5 +1,6 @@
 """A parameter from a belief about the number of species."""
 
+import contextlib
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -11,7 +12,7 @@ from exchangeable.numbers.budget import TooLarge
 from exchangeable.numbers.expressions import free_symbols, to_sympy
 from exchangeable.numbers.inputs import to_integer, to_value
 from exchangeable.numbers.points import admits
-from exchangeable.numbers.precision import Imprecise
+from exchangeable.numbers.precision import Imprecise, Undecided
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.real import DEFAULT_DIGITS, Real, refine, to_digits
@@ -51,12 +52,16 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
         raise ValueError(f"species must be a number, got {brief(species)}")
 
     def member(x: fmpq) -> Any:
+        if not admits(symbol, to_sympy(x)):
+            return None
         try:
-            return model.subs(symbol, to_sympy(x)) if admits(symbol, to_sympy(x)) else None
+            found = model.subs(symbol, to_sympy(x))
+            found.eppf([2])  # A user's rule is found to be no law only when it is asked.
         except TooLarge:
             raise
         except ValueError:
             return None
+        return found
 
     def mean(x: fmpq, digits: int) -> Real:
         found: Real = member(x).numeric(digits).species(n).mean()
@@ -71,8 +76,10 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
         return refine(lambda: between(gap, low, high), to_digits(digits), guard=10, exact=False)
 
     target = Real(species)
-    points = _allowed(lambda x: member(x) is not None)
-    means = {x: mean(x, DEFAULT_DIGITS) for x in tracked(points, "Eliciting")}
+    means = {}
+    for x in tracked(_allowed(lambda x: member(x) is not None), "Eliciting"):
+        with contextlib.suppress(Undecided):  # As may happen at the far ends of the grid.
+            means[x] = mean(x, DEFAULT_DIGITS)
     sides = [(x, 1 if y < target else -1) for x, y in means.items() if target not in y]
     roots = [root(a, b, sign) for (a, sign), (b, other) in pairwise(sides) if sign != other]
     if len(roots) == 1:
@@ -86,7 +93,7 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
     low, high = (f"{end(map(float, means.values())):.8g}" for end in (min, max))
     raise ValueError(
         f"found no {symbol} that gives {goal}: the means found under {brief(model)} run from "
-        f"{low} to {high}, so species must lie strictly between those"
+        f"{low} to {high}, so choose species strictly between those"
     )
 
 

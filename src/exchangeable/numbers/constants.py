@@ -9,7 +9,7 @@ import sympy
 from flint import arb, fmpq, fmpz
 from sympy import Expr
 
-from exchangeable.numbers.points import admits, trial_points  # noqa: F401
+from exchangeable.numbers.points import trial_points
 from exchangeable.numbers.precision import Undecided, working_precision
 from exchangeable.numbers.printing import latex_decimal
 from exchangeable.numbers.rounding import certain_decimal
@@ -149,7 +149,7 @@ def vanishes(expression: Expr) -> bool | None:
     """Whether an expression is identically zero. Closeness to zero proves nothing."""
     if expression == 0:
         return True
-    if expression.is_positive and expression.free_symbols:
+    if expression.free_symbols and expression.is_positive:
         return False
     if expression.has(sympy.Sum, sympy.Product):
         return None  # SymPy is slow on these, and may evaluate a summand outside its domain.

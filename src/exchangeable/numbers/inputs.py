@@ -13,6 +13,7 @@ from flint import fmpq, fmpz
 from sympy import Expr
 
 from exchangeable.numbers.budget import TooLarge
+from exchangeable.numbers.constants import Enclosed
 from exchangeable.numbers.expressions import from_sympy
 from exchangeable.numbers.floats import floats_accepted
 from exchangeable.numbers.parsing import exact_decimal, parse
@@ -43,7 +44,9 @@ def to_expression(given: Any, name: str, *, infinite: bool = False) -> Expr:
         sympy.nan, sympy.zoo, sympy.oo, -sympy.oo
     ):
         raise ValueError(f"{name} must be a finite number, got {brief(given)}")
-    if expression.has(sympy.I) or (expression.is_number and expression.is_real is False):
+    # SymPy can take minutes over the signs in a formula of enclosures.
+    constant = expression.is_number and not expression.has(Enclosed)
+    if expression.has(sympy.I) or (constant and expression.is_real is False):
         raise ValueError(f"{name} must be a real number, got {brief(given)}")
     return expression
 

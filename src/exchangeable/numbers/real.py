@@ -61,7 +61,8 @@ def _arithmetic(
         with working_precision(bits_for(digits) + 32):
             found = Real.from_ball(apply(self.ball, real.ball), digits)
         found._from_float = self._from_float or real._from_float
-        if (size := self._size + real._size) <= _LONGEST_FORMULA and operation is not pow:
+        rational = operation is not pow or (not reflected and type(other) is int and abs(other) < 9)
+        if (size := self._size + real._size) <= _LONGEST_FORMULA and rational:
             found._size, found._formula = size, lambda: apply(self.as_atom(), _expression(other))
         return found
 

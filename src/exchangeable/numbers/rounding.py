@@ -56,6 +56,8 @@ def format_ball(ball: arb, specification: str) -> str | None:
     low, high = (
         Decimal(str(middle + side)).scaleb(int(exponent), unbounded) for side in (-radius, radius)
     )
+    if not radius:  # Or the format 'g' would show 0.5 as 0.500000.
+        low = high = unbounded.add(low.normalize(unbounded), 0)
     # A ball around 0 may still be 0.000 on both sides, and then has no sign.
     ends = (max(-low, high), Decimal(0)) if fixed and low <= 0 <= high else (low, high)
     first, second = (format(end, specification) for end in ends)

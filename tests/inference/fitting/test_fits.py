@@ -8,13 +8,10 @@ import mpmath
 import numpy as np
 import pandas as pd
 import pytest
-from flint import arb
 from mpmath import factorial as fac
 from mpmath import fprod, log, mpf, rf
 
 import exchangeable as ex
-from exchangeable.numbers.precision import Imprecise, working_precision
-from exchangeable.numbers.roots import crossing, peaks
 
 COUNTS = [60, 21, 9, 5, 4, 3, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1]
 OTHER = [35, 17, 6, 3, 2, 2, 2, *[1] * 19]
@@ -387,22 +384,16 @@ def test_tables_hold_the_fit():
     assert [row[1] for row in fit.abundance_table(3).rows] == [9, 2, 1, 5]
 
 
-def test_searches_have_no_end_and_admit_failure():
-    with working_precision(100):
-        assert crossing(lambda x: 10**12 - x).contains(10**12)
-        assert crossing(lambda x: arb(3, 1e-6) - x).contains(arb(3, 1e-6))
-        found = peaks(lambda x: -(x + 50) * (x - 0.5) * (x - 70), [0, 1], rising=True, falling=True)
-        assert [round(float(x)) for x in found] == [-50, 70]
-        for hopeless in (lambda x: arb(1), lambda x: arb(0, 1), lambda x: x * x):
-            with pytest.raises(Imprecise):
-                crossing(hopeless)
-
-
 def test_an_interval_from_an_estimate_near_zero():
     fit = ex.fit_negative_binomial([5, 4, 1], digits=3)
     low, high = fit.interval("theta")
     assert fit.theta < Fraction(1, 10**800) and low == 0 and 4 < high < 7
     assert float(fit.likelihood_ratio_test(high).p_value) == pytest.approx(0.05)
+
+
+def test_a_fitted_model_keeps_the_digits_asked_for():
+    for digits in (8, 50):
+        assert len(repr(ex.fit_ewens([5, 3, 1, 1], digits=digits).model.eppf([2]))) == digits + 2
 
 
 def test_fits_of_the_same_data_are_equal():

@@ -208,7 +208,7 @@ def test_the_threshold_moves_the_switch():
 def test_goods_identity_at_a_symbolic_count():
     r = sympy.Symbol("r", positive=True, integer=True)
     assert ex.good_identity(ex.PitmanYor(theta, sigma), r, ex.n) == (r - sigma) / (ex.n + theta)
-    for model in (ex.Paintbox(["1/2", "1/3"]), ex.DeMorgan(2, 3), ex.Laplace(3)):
+    for model in (ex.Paintbox(["1/2", "1/3"]), ex.DeMorgan(2, 3), ex.Gnedin("1/2")):
         formula = ex.good_identity(model, r, ex.n)
         for count in (1, 2, 5):
-            assert formula.subs({r: count, ex.n: 5}) == ex.good_identity(model, count, 5)
+            assert formula.subs({r: count, ex.n: 5}).doit() == ex.good_identity(model, count, 5)

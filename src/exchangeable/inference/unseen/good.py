@@ -97,8 +97,10 @@ def good_identity(model: Any, r: Any, n: Any) -> Any:
     divisor = mean(r, n) if r else ONE
     if is_zero(divisor):
         raise ValueError(f"under this model no species is seen r = {r} times among n = {n}")
-    frequency = mean(r + 1, n + 1) / divisor * from_sympy((r + 1) / (n + 1))
-    return answer(lambda: frequency, model.definition.digits)
+    scaled = mean(r + 1, n + 1) * from_sympy((r + 1) / (n + 1))
+    if is_zero(divisor) is None and free_symbols(divisor):  # It holds an unevaluated sum.
+        return to_sympy(scaled) / to_sympy(divisor)
+    return answer(lambda: scaled / divisor, model.definition.digits)
 
 
 def _follows(condition: Any, nonnegative: Expr) -> bool:
