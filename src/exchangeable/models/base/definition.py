@@ -63,7 +63,7 @@ class Construction(NamedTuple):
     kind: Literal["mixture", "prior", "limit", "symmetrized", "given"]
     parts: Sequence[Any]
     weights: Sequence[Any] = ()
-    """A mixture's weights, or a prior's one density, which need not be normalized."""
+    """A mixture's weights, a prior's one density, or the sides from which a limit is taken."""
     bound: Sequence[tuple[Expr, Expr, Expr]] = ()
     """Each symbol that it removes, with the ends of its range. A limit's are both the point."""
     whole: bool = False
