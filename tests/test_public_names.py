@@ -17,7 +17,9 @@ def public_callables():
         for name in module.__all__:
             thing = getattr(module, name)
             if inspect.isclass(thing):
-                methods = inspect.getmembers(thing, inspect.isroutine)
+                methods = inspect.getmembers(
+                    thing, lambda x: inspect.isfunction(x) or inspect.ismethod(x)
+                )
                 found |= {x.__qualname__: x for key, x in methods if not key.startswith("_")}
             if inspect.isclass(thing) or inspect.isfunction(thing):
                 found[name] = thing
@@ -32,7 +34,9 @@ def test_the_map_and_the_manual_have_every_name():
     assert described <= set(re.findall(r"::: exchangeable\.(\w+)", pages))
 
 
-@pytest.mark.parametrize(("name", "thing"), public_callables().items(), ids=list(public_callables()))
+@pytest.mark.parametrize(
+    ("name", "thing"), public_callables().items(), ids=list(public_callables())
+)
 def test_help_has_the_arguments_and_an_example(name, thing):
     text = inspect.getdoc(thing) or ""
     assert ">>>" in text

@@ -22,6 +22,7 @@ from exchangeable.histories.walk import Node, Walk, class_estimate, require_node
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.printing import brief
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, equal, total
@@ -86,7 +87,7 @@ def possible(process: Process, seen: Seen) -> bool:
         repeats = (j for j, size in enumerate(seen.whole_counts()) for _ in range(size - 1))
         require("Replaying these data", _FAMILY, steps=seen.n * (20 + 8 * seen.k))
         sizes: Sizes = ()
-        for label in seen.history or chain(range(seen.k), repeats):
+        for label in tracked(seen.history or chain(range(seen.k), repeats), "replaying", seen.n):
             if not nonzero(require_law(process.row(ONE, sizes) or ())[label]):
                 break
             sizes = grown(sizes, label)
@@ -188,7 +189,7 @@ def _with_counts(process: Process, seen: Seen, *, pooled: bool = False) -> list[
     levels = n * (n + len(target) ** 3 / 10) / 100 + 3  # Each step copies the sizes for each block.
     require_nodes(nodes, process, "Following every history with these counts", _SMALLER, levels)
     walk = Walk(process, admits=admits)
-    for _ in range(n):
+    for _ in tracked(range(n), "summing"):
         walk.advance(watch)
         if process.memoryless:
             walk.pool() if pooled else walk.thin(2)
@@ -255,7 +256,7 @@ def masses(
     walk = Walk(process, root=root, merging=merging)
     evidence = process.probability(walk.nodes[0].state)
     watch = _lawful(process)
-    for _ in range(m):
+    for _ in tracked(range(m), "summing"):
         walk.advance(watch)
         if process.memoryless and merging:
             walk.pool()

@@ -6,6 +6,7 @@ import numpy as np
 from flint import fmpq
 from numpy.random import Generator
 
+from exchangeable.numbers.progress import tracked
 from exchangeable.sampling.arrays import Integers, require_sample
 from exchangeable.sampling.choices import draw_indices
 
@@ -23,7 +24,7 @@ def affine_labels(
     require_sample(memory=size * (8 * n + 64))
     labels, repeats = np.zeros((2, size, n), np.int32)
     k, move, rows = np.ones(size, np.int64), np.empty(size, np.int64), np.arange(size)
-    for time in range(1, n):
+    for time in tracked(range(1, n), "drawing"):
         counts = np.bincount(k)
         present = np.flatnonzero(counts).tolist()
         require_sample(steps=(n - time) * (_STEPS_A_GROUP * len(present) + size // 10))

@@ -7,6 +7,7 @@ import numpy as np
 from flint import fmpq
 from numpy.random import Generator
 
+from exchangeable.numbers.progress import tracked
 from exchangeable.sampling.arrays import Integers, require_sample
 from exchangeable.sampling.choices import draw_indices
 
@@ -28,7 +29,7 @@ def walk(
     if not outcomes.size:
         return outcomes
     states, state_of = [start], np.zeros(size, np.int64)
-    for time in range(n):
+    for time in tracked(range(n), "drawing"):
         require_sample(steps=(n - time) * (_STEPS_A_STATE * len(states) + size // 10))
         order = state_of.argsort(kind="stable")
         counts = np.bincount(state_of).tolist()
