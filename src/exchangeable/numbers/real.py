@@ -147,7 +147,17 @@ class Real:
 
     @classmethod
     def from_ball(cls, ball: arb, digits: int = DEFAULT_DIGITS) -> Real:
-        """The number inside a python-flint ``arb``."""
+        """The number inside a ball of python-flint.
+
+        Args:
+            ball: A finite ``arb``.
+            digits: The most digits to print.
+
+        Examples:
+            >>> import flint
+            >>> ex.Real.from_ball(flint.arb(1.2342, 1e-4))
+            1.234
+        """
         if not ball.is_finite():
             raise ValueError("the result has no finite enclosure: is a divisor zero?")
         real = object.__new__(cls)
@@ -218,15 +228,30 @@ class Real:
         return self._apply(abs)
 
     def sqrt(self) -> Real:
-        """An enclosure of the square root."""
+        """An enclosure of the square root.
+
+        Examples:
+            >>> ex.Real(2, digits=5).sqrt()
+            1.4142
+        """
         return self._apply(arb.sqrt)
 
     def exp(self) -> Real:
-        """An enclosure of the exponential."""
+        """An enclosure of the exponential.
+
+        Examples:
+            >>> ex.Real(1, digits=5).exp()
+            2.7183
+        """
         return self._apply(arb.exp)
 
     def log(self) -> Real:
-        """An enclosure of the natural logarithm."""
+        """An enclosure of the natural logarithm.
+
+        Examples:
+            >>> ex.Real(2, digits=5).log()
+            0.69315
+        """
         return self._apply(arb.log)
 
     def __float__(self) -> float:
@@ -255,11 +280,21 @@ class Real:
         return formatted
 
     def to_mpmath(self) -> Any:
-        """The midpoint as an ``mpf``."""
+        """The midpoint as an ``mpf``.
+
+        Examples:
+            >>> ex.Real("1/4").to_mpmath()
+            mpf('0.25')
+        """
         return mpmath.mp.make_mpf(self._mpf_)
 
     def to_sympy(self) -> Expr:
-        """A ``Float`` with the certain digits."""
+        """A ``Float`` with the certain digits.
+
+        Examples:
+            >>> ex.Real("pi", digits=5).to_sympy()
+            3.1416
+        """
         digits = min(self.digits, self.ball.rel_accuracy_bits() * 3 // 10)
         if digits < 1:
             raise Undecided(f"{self} has no certain digit")
@@ -273,6 +308,11 @@ class Real:
         """What stands for this number in exact formulas.
 
         That of 1 − r is 1 minus that of r, so the two add up to exactly 1.
+
+        Examples:
+            >>> r = ex.Real("1/pi")
+            >>> r.as_atom() + (1 - r).as_atom()
+            1
         """
         if self._from_float:
             note_float()

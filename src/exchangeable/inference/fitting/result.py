@@ -352,6 +352,9 @@ class Fit:
 
         Args:
             ax: A Matplotlib ``Axes``. By default a new figure is made.
+
+        Examples:
+            >>> ax = ex.fit_ewens([9, 3, 1, 1]).plot()
         """
         from exchangeable.display.figures import fitted_abundances
 

@@ -77,7 +77,14 @@ class NeutralityTest:
         return {"statistic": self.statistic}
 
     def table(self, **options: Any) -> Table:
-        """One row, rounded to six digits, or three if simulated, unless `digits` is given."""
+        """One row, rounded to six digits, or three if simulated, unless `digits` is given.
+
+        Args:
+            **options: Those of `Table`.
+
+        Examples:
+            >>> table = ex.slatkin_test([4, 3, 3]).table()
+        """
         row = {
             "test": self.name,
             "n": self.n,

@@ -41,7 +41,14 @@ class RarefactionCurve(list[Any]):
         return f"<{len(self):,} expected numbers of species, from {first} to {last}>"
 
     def table(self, **options: Any) -> Table:
-        """A row for each size. The options are those of `Table`."""
+        """A row for each size.
+
+        Args:
+            **options: Those of `Table`.
+
+        Examples:
+            >>> table = ex.rarefaction([3, 2, 1]).table()
+        """
         rows = zip(self.sizes, self, strict=True)
         return Table(["size", "expected species"], rows, length=len(self), **{"stub": 1} | options)
 

@@ -52,7 +52,14 @@ class SimpleGoodTuring:
         return self.probabilities[r] if r else self.unseen
 
     def table(self, **options: Any) -> Table:
-        """A row for each count, rounded to six digits unless `digits` says otherwise."""
+        """A row for each count, rounded to six digits unless `digits` says otherwise.
+
+        Args:
+            **options: Those of `Table`.
+
+        Examples:
+            >>> table = ex.simple_good_turing([5, 2, 1, 1, 1]).table()
+        """
         rows: list[tuple[Any, ...]] = [(0, None, None, None, self.unseen)]
         for r, a in self.abundances.items():
             each = self.probabilities[r]
