@@ -10,8 +10,6 @@ _FORMULA = re.compile(r'<(div|span) class="arithmatex">\\[\[(](.*?)\\[\])]</\1>'
 
 def on_page_content(content, **_):
     def typeset(found):
-        # The converter needs a style in \genfrac, where LaTeX lets it be empty.
-        formula = re.sub(r"(\{0(?:pt)?\})\{\}", r"\1{0}", html.unescape(found[2]))
-        return convert(formula, display="block" if found[1] == "div" else "inline")
+        return convert(html.unescape(found[2]), display="block" if found[1] == "div" else "inline")
 
     return _FORMULA.sub(typeset, content)
