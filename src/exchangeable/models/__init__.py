@@ -1,12 +1,15 @@
 """The families, one a file. `base` holds what they subclass."""
 
-from exchangeable.models.base.model import Model
-from exchangeable.models.derived.given import condition
-from exchangeable.models.derived.integrated import Integrated
-from exchangeable.models.derived.summed import Summed
-from exchangeable.models.derived.symmetrized import symmetrize
+from pkgutil import resolve_name
 
-# Derived models subclass `Model`, so it cannot import them.
-Model._derivations.update(
-    given=condition, integrate=Integrated, sum_over=Summed, symmetrized=symmetrize
-)
+from exchangeable.models.base.model import Model
+
+_DERIVED = {
+    "given": "given:condition",
+    "integrate": "integrated:Integrated",
+    "sum_over": "summed:Summed",
+    "symmetrized": "symmetrized:symmetrize",
+}
+
+# Derived models subclass `Model`, so it cannot import them. Each is loaded when it is first made.
+Model._derivation = lambda method: resolve_name(f"{__name__}.derived.{_DERIVED[method]}")

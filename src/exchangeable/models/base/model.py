@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from sympy import Expr
 
-from exchangeable.closed_forms import chances
 from exchangeable.closed_forms.integer_laws import without
 from exchangeable.closed_forms.rational_rule import COUNTS, for_users
 from exchangeable.closed_forms.urn_statistics import UrnStatistics
@@ -64,7 +63,7 @@ class Model(Parametrized, ABC):
         25/12
     """
 
-    _derivations: ClassVar[dict[str, Callable[..., Model]]] = {}
+    _derivation: ClassVar[Callable[[str], Callable[..., Model]]]
     """Constructors of models made from this one. They subclass it, so `models` supplies them."""
 
     # A subclass writes `_define`. It may replace the generic routes after it, for speed.
@@ -133,6 +132,8 @@ class Model(Parametrized, ABC):
 
     def _chance(self, j: int, seen: Seen) -> Any:
         """The law of the limiting frequency of category j, or without names of species j."""
+        from exchangeable.closed_forms import chances
+
         definition, categories = self.definition, self.definition.categories
         if seen.named and (urn := definition.named_urn):
             return chances.in_urn(urn, j, seen)
@@ -615,7 +616,7 @@ class Model(Parametrized, ABC):
             >>> ex.PitmanYor(1, "1/2").given(n=10, k=4).discovery()
             3/11
         """
-        return self._derivations["given"](self, counts, n, k)
+        return Model._derivation("given")(self, counts, n, k)
 
     def named(self, labels: Iterable[Hashable]) -> Self:
         """The same model, with labels for its categories in arguments and results.
@@ -640,7 +641,7 @@ class Model(Parametrized, ABC):
         """
         categories = self.definition.require_categories("symmetrized")
         unchanged = categories.alike or categories.open_ended
-        return self if unchanged else self._derivations["symmetrized"](self)
+        return self if unchanged else Model._derivation("symmetrized")(self)
 
     def integrate(self, symbol: Any, density: Any, interval: Any) -> Model:
         r"""The mixture under a prior density on a parameter, or a joint one on several.
@@ -657,7 +658,7 @@ class Model(Parametrized, ABC):
             >>> ex.Multinomial([p, 1 - p]).integrate(p, p * (1 - p), (0, 1)).predict([3, 1]).old
             (5/8, 3/8)
         """
-        return self._derivations["integrate"](self, symbol, density, interval)
+        return Model._derivation("integrate")(self, symbol, density, interval)
 
     def sum_over(self, symbol: Any, weight: Any, interval: Any) -> Model:
         r"""The mixture under a prior on a whole parameter.
@@ -673,7 +674,7 @@ class Model(Parametrized, ABC):
             >>> ex.Laplace(t).sum_over(t, 1, (1, 3)).eppf([2])
             13/18
         """
-        return self._derivations["sum_over"](self, symbol, weight, interval)
+        return Model._derivation("sum_over")(self, symbol, weight, interval)
 
 
 def _generator(seed: Any) -> Generator:

@@ -28,6 +28,7 @@ from exchangeable.partitions.seen import Seen
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+_FEW = 32
 _State = tuple[Count, Count, Count]
 _Run = tuple[Callable[[Value], _State], Count]
 
@@ -124,10 +125,13 @@ class SuccessionRule(Model):
         )
 
     def _possible(self, seen: Seen) -> bool:
-        definition, rule = self.definition, self.definition.rational_rule
+        definition = self.definition
+        few = not seen.only_totals and isinstance(seen.n, int) and seen.n <= _FEW
+        if few and definition.formula and not definition.from_user:
+            return nonzero(definition.formula(seen))
         if family := definition.two_parameter:
             return family.allows(seen.typical())
-        if rule and rule.always_possible and not definition.from_user:
+        if self._always_possible:
             return True
         if seen.only_totals or (seen.history is not None and not definition.exchangeable):
             return super()._possible(seen)
@@ -136,6 +140,17 @@ class SuccessionRule(Model):
         if definition.exchangeable or self._stops_before(seen):
             return False
         return sums.possible_in_some_order(definition.process(), seen)
+
+    @cached_property
+    def _always_possible(self) -> bool:
+        """Whether every factor of every history is shown to be a probability other than 0."""
+        definition, rule = self.definition, self.definition.rational_rule
+        if rule is None or not rule.always_possible:
+            return False
+        lawful = rule.finite and definition.cancels_nothing and rule.sums_to_one
+        return not definition.from_user or (
+            lawful and all(map(never_negative, (rule.old, rule.new)))
+        )
 
     def _stops_before(self, seen: Seen) -> bool:
         """Whether at some smaller k no new species can appear, whatever n is."""
