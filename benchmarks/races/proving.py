@@ -31,7 +31,7 @@ def our_proof(name, clock):
 
 
 def sympy_proof(name, clock):
-    """The identities alone. Our side also settles the signs and the denominators."""
+    """The identities alone. Our side also settles the signs and the denominators, twice."""
     old, new = RULES[name]
     with clock:
         differences = [
@@ -78,9 +78,9 @@ def sympy_conditions(size, clock):
 RACES = [
     *(
         Race(
-            f"Prove {name} rule for every n",
+            f"Prove {name} rule for every n, with the kernel's check",
             "SymPy's simplify",
-            10,
+            5,
             partial(our_proof, name),
             partial(sympy_proof, name),
         )

@@ -1,7 +1,9 @@
 """Verifying Johnson's rule in t and α, and enumerating partitions."""
 
 from collections import Counter
+from fractions import Fraction
 from functools import partial
+from math import factorial, prod
 
 import flint
 import sympy
@@ -9,7 +11,7 @@ from sympy.utilities.iterables import multiset_partitions
 
 import exchangeable as ex
 from benchmarks.harness import Race
-from exchangeable import alpha, k, n, n_j, t
+from exchangeable import alpha, k, n, n_j, sigma, t, theta
 
 
 def johnson():
@@ -68,6 +70,35 @@ def with_flint(size, clock):
         return holds_from((1,), 1, context.constant(1))
 
 
+def pitman_yor():
+    return ex.PitmanYor(theta, sigma)
+
+
+def ewens_of_sizes(sizes):
+    return Fraction(prod(factorial(size - 1) for size in sizes), factorial(sum(sizes)))
+
+
+def users_law():
+    return ex.Law(lambda partition: ewens_of_sizes(partition.sizes))
+
+
+def with_dictionaries(size, clock):
+    """The same function on every set partition, then the three claims."""
+    holds, before = True, {(): 1}
+    with clock:
+        for _ in range(size):
+            law, by_shape = {}, {}
+            for start, probability in before.items():
+                children = [(*start, label) for label in range(max(start, default=-1) + 2)]
+                for labels in children:
+                    sizes = tuple(Counter(labels).values())
+                    law[labels] = value = ewens_of_sizes(sizes)
+                    holds &= by_shape.setdefault(tuple(sorted(sizes)), value) == value >= 0
+                holds &= sum(law[labels] for labels in children) == probability
+            before = law
+    return holds
+
+
 def count(partitions, size, clock):
     with clock:
         return sum(1 for _ in partitions(size))
@@ -94,6 +125,7 @@ def verifying(job, model, size, method, peer, target):
 
 SYMPY = "SymPy, `cancel`", partial(with_sympy, 7)
 LOOP = "FLINT loop at n = 11", partial(with_flint, 11)
+DICTIONARIES = "A loop with dictionaries", partial(with_dictionaries, 10)
 ENUMERATORS = {"SymPy": sympy_partitions, "more-itertools": itertools_partitions}
 RACES = [
     verifying("Verify Johnson(t, α), n = 7", johnson, 7, "enumerate", SYMPY, 300),
@@ -101,6 +133,8 @@ RACES = [
     verifying("The same as a user's `Rule`, n = 11", johnson_typed_in, 11, "enumerate", LOOP, 50),
     verifying("Verify Johnson(t, α), n = 13", johnson, 13, "enumerate", LOOP, 1),
     verifying("The same by classes, n = 30", johnson, 30, "classes", LOOP, 2),
+    verifying("Verify PitmanYor(θ, σ) by classes, n = 30", pitman_yor, 30, "classes", LOOP, 8),
+    verifying("Verify a user's `Law`, n = 10", users_law, 10, "enumerate", DICTIONARIES, 1.5),
     *(
         Race(job, peer, target, ours, partial(count, theirs, 11))
         for job, target, ours in [

@@ -221,10 +221,19 @@ def test_a_tampered_certificate_is_refused(name):
     assert TAMPERED[name].check() is False
 
 
-@pytest.mark.parametrize(
-    "certificate",
-    [*GENUINE, *map(gibbs, SAME_V), urn((1, 2), (HALF, 0)), ranged(HALF, 1), ranged(0, 1, True)],
-)
+SOUND = [
+    *GENUINE,
+    *map(gibbs, SAME_V),
+    urn((1, 2), (HALF, 0)),
+    ranged(HALF, 1),
+    ranged(0, 1, True),
+    ex.prove(ex.Rule(old=(n_j - 1) / n, new=k / n)).certificate,
+    ex.prove(ex.Rule(old=n_j**2 / n**2, new=0)).certificate,
+    with_rule(EWENS, old=(n_j + 1) / (n + 3), new=(3 - k) / (n + 3), cases=Cases(3, 3, True)),
+]
+
+
+@pytest.mark.parametrize("certificate", SOUND)
 def test_a_sound_certificate_is_confirmed(certificate):
     assert certificate.check()
 

@@ -19,6 +19,13 @@ _ASSUMPTIONS_SHOWN = 4
 
 @dataclass(frozen=True)
 class Counterexample:
+    """Where a claim fails.
+
+    Examples:
+        >>> ex.verify_equal(ex.Ewens(1), ex.Ewens(2), 5).counterexample.values
+        (1/2, 1/3)
+    """
+
     n: int | None
     """The smallest size at which the check fails, or None for formulas that have no size."""
     partitions: tuple[Any, ...]
@@ -30,6 +37,7 @@ class Counterexample:
 
     @property
     def where(self) -> str:
+        """The size in words, such as "at n = 3"."""
         return "" if self.n is None else f"at {self.symbol} = {self.n}"
 
     def __repr__(self) -> str:
@@ -40,7 +48,13 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Verdict:
-    """It is truthy only if it holds."""
+    """One claim, which holds, fails or is undecided. It is truthy only if it holds.
+
+    Examples:
+        >>> verdict = ex.verify_equal(ex.Ewens(1), ex.Ewens(2), 5)
+        >>> verdict.holds, verdict.outcome, verdict.counterexample.n
+        (False, 'fails', 2)
+    """
 
     claim: str
     """What is checked, as an adjective: "exchangeable"."""
@@ -50,13 +64,18 @@ class Verdict:
     """What was covered if it holds, what differs if it fails, and why if it is undecided."""
     counterexample: Counterexample | None = None
     assumptions: tuple[Expr, ...] = ()
+    """Conditions on the free symbols under which it holds."""
     certificate: Any = None
+    """For a proof, what the kernel confirmed."""
+    mentions: tuple[Any, ...] = field(default=(), compare=False)
+    """Further formulas in its words, for a table to typeset."""
 
     def __bool__(self) -> bool:
         return self.holds is True
 
     @property
     def outcome(self) -> str:
+        """One of "holds", "fails" and "undecided"."""
         return {True: "holds", False: "fails", None: "undecided"}[self.holds]
 
     def __repr__(self) -> str:
@@ -68,13 +87,27 @@ class Verdict:
         return f"not {self.claim} {where}".rstrip() + f": {self.detail}"
 
     def table(self, **options: Any) -> Table:
-        """The verdict as one row. The options are those of `Table`."""
+        """The verdict as one row.
+
+        Args:
+            **options: Those of `Table`.
+
+        Examples:
+            >>> ex.prove_equal(ex.Ewens(1), ex.PitmanYor(1, 0)).table().to_csv().splitlines()[1]
+            'equal,holds,for every n'
+        """
         return _table([self], options)
 
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """Several verdicts on one model. It is truthy only if all of them hold."""
+    """Several verdicts on one model. It is truthy only if all of them hold.
+
+    Examples:
+        >>> report = ex.verify(ex.Ewens(theta), 5)
+        >>> report.holds, report.set_partitions, report.consistent
+        (True, 52, consistent up to n = 5)
+    """
 
     subject: str
     """The model, as text."""
@@ -94,10 +127,12 @@ class Report:
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
+        """All of them, in order."""
         return tuple(part for part in vars(self).values() if isinstance(part, Verdict))
 
     @property
     def holds(self) -> bool | None:
+        """False if any verdict fails, and otherwise None if any is undecided."""
         return all_hold(self.verdicts)
 
     @property
@@ -124,13 +159,26 @@ class Report:
         return "\n  ".join([f"{self.subject}: {self._headline}", *lines])
 
     def table(self, **options: Any) -> Table:
-        """One row for each verdict. The options are those of `Table`."""
+        """One row for each verdict.
+
+        Args:
+            **options: Those of `Table`.
+
+        Examples:
+            >>> ex.verify(ex.Ewens(1), 4).table().to_csv().splitlines()[1]
+            'normalized,holds,up to n = 4'
+        """
         return _table(self.verdicts, options)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class SequenceReport(Report):
-    """A report on named categories."""
+    """A report on named categories.
+
+    Examples:
+        >>> ex.verify_sequences(ex.Laplace(2), 4).sufficientness
+        predicted from n_i and N alone up to n = 4
+    """
 
     partition_exchangeable: Verdict
     sufficientness: Verdict
@@ -166,23 +214,28 @@ def _assuming(assumptions: tuple[Expr, ...]) -> str:
     return f", assuming {' and '.join(parts)}" if assumptions else ""
 
 
-def _table(verdicts: Any, options: dict[str, Any]) -> Table:
+def _table(verdicts: Iterable[Verdict], options: dict[str, Any]) -> Table:
     from exchangeable.display.cells import Phrase
     from exchangeable.display.tabular import Table
 
-    def detail(verdict: Verdict) -> str | Phrase:
-        example, assumptions = verdict.counterexample, verdict.assumptions if verdict else ()
-        where = f"{example.where}: " if example and example.where else ""
-        parts: list[Any] = [where + verdict.detail]
-        values = example.values if example else ()
-        formulas = {text(x): x for x in values if isinstance(x, Expr) and x.free_symbols}
+    def cell(verdict: Verdict, words: str, assumptions: tuple[Expr, ...] = ()) -> str | Phrase:
+        """The words, with the formulas in them as mathematics."""
+        values = verdict.counterexample.values if verdict.counterexample else ()
+        symbolic = (x for x in (*values, *verdict.mentions) if isinstance(x, Expr))
+        formulas = {text(x): x for x in symbolic if x.free_symbols}
+        parts: list[Any] = [words]
         if formulas:
             pattern = "|".join(map(re.escape, sorted(formulas, key=len, reverse=True)))
-            pieces = re.split(rf"(?<= )({pattern})(?=[ ,.]|$)", parts[0])
+            pieces = re.split(rf"(?<= )({pattern})(?=[ ,.]|$)", words)
             parts = [formulas.get(piece, piece) for piece in pieces]
         for place, assumption in enumerate(assumptions):
             parts += [" and " if place else ", assuming ", assumption]
-        return Phrase(tuple(parts)) if len(parts) > 1 else str(parts[0])
+        return Phrase(tuple(parts)) if len(parts) > 1 else words
 
-    rows = [(verdict.claim, verdict.outcome, detail(verdict)) for verdict in verdicts]
-    return Table(["check", "verdict", "detail"], rows, **options)
+    def row(verdict: Verdict) -> tuple[Any, ...]:
+        where = verdict.counterexample.where if verdict.counterexample else ""
+        detail = f"{where}: {verdict.detail}" if where else verdict.detail
+        assumptions = verdict.assumptions if verdict else ()
+        return cell(verdict, verdict.claim), verdict.outcome, cell(verdict, detail, assumptions)
+
+    return Table(["check", "verdict", "detail"], list(map(row, verdicts)), **options)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 
+import sympy
+
 from exchangeable.checks.bounded.axioms import Agreement, Axioms
 from exchangeable.checks.bounded.claim import Check, Claim, braced
 from exchangeable.checks.bounded.enumeration import Enumeration, Level
@@ -66,7 +68,9 @@ class _Dependence:
         standing = [name for name, verdict in verdicts.items() if verdict.holds is not False]
         least = standing[0] if standing else "the order of the outcomes"
         johnson, with_a_0 = verdicts["n_i and N"], verdicts["n_i, N and a_0"]
-        johnson = replace(johnson, claim="predicted from n_i and N alone")
+        second = with_a_0.counterexample.values if with_a_0.counterexample else ()
+        mentions = (*sympy.symbols("n_i N a_0"), *second)
+        johnson = replace(johnson, claim="predicted from n_i and N alone", mentions=mentions)
         if standing and verdicts[least].holds is None:
             return johnson, None
         if johnson.holds is False:

@@ -74,18 +74,22 @@ class Certificate(Proof):
             return replace(rule, old=old(w, n_j, n), new=new(n))
         return replace(rule, old=old(n_j, n, k), new=new(n, k), proportional=False)
 
-    def _formulas(self, parts: Sequence[Component | Operation], within: str) -> Iterator[Line]:
-        for number, part in enumerate(parts, 1):
-            label = f"{within}rule {number}, " if len(parts) > 1 else within
+    def _formulas(self, parts: Sequence[Component | Operation], last: int = 0) -> Iterator[Line]:
+        """`last` is the number of the rule before these."""
+        for part in parts:
+            first, last = last + 1, last + len(_components([part]))
+            label = f"rule {first}, " if first == last else f"rules {first} to {last}, "
+            label *= len(_components(self.rules)) > 1
             if part.weight != 1:
                 yield f"{label}share", [part.weight]
             if isinstance(part, Operation):
                 yield label + _KEPT_BY[part.kind], []
                 for symbol, low, high, whole in part.ranges:
-                    ends = sympy.Interval(low, high, not whole, not whole)
-                    yield f"{label}range", [sympy.Contains(symbol, ends, evaluate=False)]
+                    below = sympy.Le if whole else sympy.Lt
+                    for a, b in ((low, symbol), (symbol, high)):
+                        yield f"{label}range", [below(a, b, evaluate=False)]
                 yield from [(f"{label}density", [part.density])] * (part.density != 1)
-                yield from self._formulas(part.rules, label)
+                yield from self._formulas(part.rules, first - 1)
                 continue
             for weight, count in part.kinds or ():
                 yield f"{label}first weight w, and its colours", [sympy.Tuple(weight, count)]
@@ -95,7 +99,7 @@ class Certificate(Proof):
                 yield f"{label}closed form's {name}", [weight]
 
     def _lines(self) -> Iterator[Line]:
-        yield from self._formulas(self.rules, "")
+        yield from self._formulas(self.rules)
         rules = _components(self.rules)
         marks = [f"_{number}" * (len(rules) > 1) for number in range(1, len(rules) + 1)]
         named = self._identities(list(map(self._named, rules, marks)))
