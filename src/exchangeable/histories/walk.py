@@ -80,6 +80,7 @@ class Walk:
         require_nodes(len(parents) * 3, process, "Following every history", "Use a smaller n")
         nodes: list[Node] = []
         merged: dict[Hashable, Node] = {}
+        by_class = self._by_class
         moves_from = self._moves if self._merging else cache(self._moves)
         for parent in watch(parents):
             labels, moves = moves_from(parent.sizes)
@@ -87,7 +88,7 @@ class Walk:
             for (label, times, sizes), state in zip(moves, states, strict=True):
                 node = None
                 if self._merging:
-                    key = self._class(sizes), process.key(state) if self._by_class else state
+                    key = (self._class(sizes), process.key(state)) if by_class else (sizes, state)
                     node = merged.get(key)
                 if node is None:
                     node = Node(state, sizes, parent.state, (parent._history, label))
@@ -101,15 +102,37 @@ class Walk:
         self.nodes = nodes
         return parents
 
+    def conclude(self, watch: Callable[[list[Node]], Iterable[Node]]) -> list[Node]:
+        """Take a last observation. With no future, equal sizes and probabilities make one node."""
+        parents, process, self.nodes = self.nodes, self.process, []
+        probability, moves_from = process.probability, cache(self._moves)
+        latest: dict[Sizes, Node] = {}
+        for parent in watch(parents):
+            labels, moves = moves_from(parent.sizes)
+            states = process.steps(parent.state, parent.sizes, labels)
+            for (label, times, sizes), value, state in zip(
+                moves, map(probability, states), states, strict=True
+            ):
+                node = latest.get(sizes)
+                if node is None or not node.probability == value:  # noqa: SIM201
+                    node = latest[sizes] = Node(
+                        state, sizes, parent.state, (parent._history, label)
+                    )
+                    node.probability, node.count = value, 0
+                    self.nodes.append(node)
+                node.count += parent.count * times
+                parent.children.append((label, times, node))
+        return parents
+
     def _moves(self, sizes: Sizes) -> tuple[list[int], list[tuple[int, int, Sizes]]]:
         """The next labels, and each again with how many it stands for and the sizes after it."""
         if self._sorted:
-            choices = [(sizes.index(size), sizes.count(size)) for size in dict.fromkeys(sizes)]
+            firsts = map(sizes.index, dict.fromkeys(sizes))
+            moves = [(j, sizes.count(sizes[j]), grown(sizes, j)) for j in firsts]
         else:
-            choices = [(label, 1) for label in range(len(sizes))]
+            moves = [(j, 1, (*sizes[:j], x + 1, *sizes[j + 1 :])) for j, x in enumerate(sizes)]
         if self.process.open_ended:
-            choices.append((len(sizes), 1))
-        moves = [(label, times, grown(sizes, label)) for label, times in choices]
+            moves.append((len(sizes), 1, (*sizes, 1)))
         if self._admits:
             moves = [move for move in moves if self._admits(move[2])]
         return [label for label, _, _ in moves], moves

@@ -48,24 +48,26 @@ def leaks(process: Process, parents: Iterable[Node]) -> Iterator[tuple[Node, Val
 def reorderings(
     nodes: Iterable[Node], statistic: Callable[[Sizes], Hashable]
 ) -> Iterator[tuple[Node, Node]]:
-    """Each history that is not plainly as likely as the first with its statistic, after that."""
+    """The first history with each statistic, paired with itself and any not plainly as likely."""
     firsts: dict[Hashable, Node] = {}
     statistic = cache(statistic)
     for node in nodes:
         first = firsts.setdefault(statistic(node.sizes), node)
-        if not (first is node or first.probability == node.probability):
+        if first is node or not first.probability == node.probability:  # noqa: SIM201
             yield first, node
 
 
 class Agreement(Claim):
     """The claim that histories with the same statistic have the same probability."""
 
-    def examine(self, level: Level, statistic: Callable[[Sizes], Hashable]) -> None:
-        for first, node in reorderings(level.cases, statistic):
-            if self.failure is not None:
-                return
-            values = first.probability, node.probability
-            self.compare(level.size, [first, node], values, _DIFFERENT)
+    def examine(self, level: Level, statistic: Callable[[Sizes], Hashable]) -> list[Node]:
+        """Returns histories that between them have every statistic's every probability."""
+        pairs = list(reorderings(level.cases, statistic))
+        for first, node in pairs:
+            if first is not node and self.failure is None:
+                values = first.probability, node.probability
+                self.compare(level.size, [first, node], values, _DIFFERENT)
+        return [node for _, node in pairs]
 
 
 class Axioms:
@@ -87,9 +89,10 @@ class Axioms:
     def examine(self, level: Level) -> None:
         level.weigh(self._process)
         self._check_sums(level)
-        self._check_signs(level)
-        self.exchangeable.examine(level, self._process.sufficient_statistic)
-        self._check_closed_form(level)
+        distinct = self.exchangeable.examine(level, self._process.sufficient_statistic)
+        if any(-1 in signs(node.probability) for node in distinct):
+            self._check_signs(level)
+        self._check_closed_form(level.size, distinct)
 
     def _check_sums(self, level: Level) -> None:
         """If each history's extensions sum to it, then by induction all sum to 1."""
@@ -110,8 +113,7 @@ class Axioms:
 
     def _check_signs(self, level: Level) -> None:
         size, known = level.size, len(self._doubtful)
-        sure = all(-1 not in signs(node.probability) for node in level.cases)
-        for node in () if sure else level.nodes:
+        for node in level.nodes:
             probability = node.probability
             if -1 not in signs(probability):
                 continue
@@ -135,19 +137,15 @@ class Axioms:
                 size, nodes, values, f"every {name} makes some probability negative"
             )
 
-    def _check_closed_form(self, level: Level) -> None:
-        if self._closed_form is None or self._formula.failure is not None:
-            return
-        nodes = level.cases
-        if self.exchangeable.failure is None and self.exchangeable.doubt is None:
-            statistic = self._process.sufficient_statistic
-            nodes = list({statistic(node.sizes): node for node in reversed(nodes)}.values())[::-1]
+    def _check_closed_form(self, size: int, nodes: list[Node]) -> None:
         for node in nodes:
+            if self._closed_form is None or self._formula.failure is not None:
+                return
             if (closed := self._closed_form(node.sizes)) is None:
                 self._closed_form = None
                 return
             sentence = "the rule gives {0} probability {1} but the closed form gives {2}"
-            self._formula.compare(level.size, [node], (node.probability, closed), sentence)
+            self._formula.compare(size, [node], (node.probability, closed), sentence)
 
     def _assumptions(self) -> tuple[Expr, ...]:
         # The factors' signs are simpler to read, but ask too much where a history is impossible.

@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
-from exchangeable.histories.process import Dependence, Process
+from exchangeable.histories.process import CombinedProcess, Dependence, Process
 from exchangeable.histories.walk import Node, Walk, class_estimate, require_nodes
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.collector import collector_paused
@@ -62,6 +62,8 @@ class Enumeration:
         )
         self.walk = Walk(process, by_class=by_class, merging=merging)
         self._thinning = merging and process.memoryless
+        # Two models side by side have two probabilities, which one number cannot stand for.
+        self._concluding = not merging and not isinstance(process, CombinedProcess)
 
     def __iter__(self) -> Iterator[Level]:
         walk, census = self.walk, None
@@ -79,7 +81,8 @@ class Enumeration:
 
         with collector_paused():
             for size in range(1, self.n + 1):
-                parents = walk.advance(watch)
+                last = size == self.n and self._concluding
+                parents = walk.conclude(watch) if last else walk.advance(watch)
                 if census:
                     census.advance(parents, walk.nodes)
                 cases = census.cases() if census else walk.nodes
