@@ -11,6 +11,7 @@ import sympy
 import exchangeable as ex
 from exchangeable import alpha, k, n, n_j, sigma, t, theta
 from exchangeable.kernel.obligations import CLAIMS, CLOSED_FORM, Cases
+from exchangeable.kernel.rules import Checker, Unconfirmed, confirm
 from exchangeable.kernel.signs import SLACKS
 
 HALF = sympy.Rational(1, 2)
@@ -200,6 +201,17 @@ TAMPERED = {
     "a V too large": gibbs(2 / sympy.factorial(n)),
     "a V wrong in k": gibbs(2 ** (k - 1) / sympy.factorial(n)),
     "a V wrong in n - k": gibbs(2 ** (n - k) / sympy.factorial(n)),
+    "a V that is wrong only by its sign": gibbs(-1 / sympy.factorial(n)),
+    "a new species that is wrong by W(1)": gibbs(
+        9**-k * 3 / sympy.factorial(n), 3 * sympy.factorial(n_j - 1)
+    ),
+    "urns that differ only in discoveries": replace(
+        URNS,
+        rules=tuple(
+            replace(x, old=x.old + y * (w - 1) * (w + 1))
+            for x, y in zip(URNS.rules, (0, 1), strict=True)
+        ),
+    ),
     "a wrong W": gibbs(1 / sympy.factorial(n), sympy.factorial(n_j)),
     "a W wrong at 1": gibbs(HALF / sympy.factorial(n), 2 * sympy.factorial(n_j - 1)),
     "a V with n_j": gibbs(n_j / sympy.factorial(n), sympy.factorial(n_j - 1)),
@@ -225,6 +237,8 @@ SOUND = [
     *GENUINE,
     *map(gibbs, SAME_V),
     urn((1, 2), (HALF, 0)),
+    gibbs(3**-k / sympy.factorial(n), 3 * sympy.factorial(n_j - 1)),
+    ex.prove(ex.Rule.proportional(old=n_j + alpha, new=(t - k) * alpha)).certificate,
     ranged(HALF, 1),
     ranged(0, 1, True),
     ex.prove(ex.Rule(old=(n_j - 1) / n, new=k / n)).certificate,
@@ -236,6 +250,57 @@ SOUND = [
 @pytest.mark.parametrize("certificate", SOUND)
 def test_a_sound_certificate_is_confirmed(certificate):
     assert certificate.check()
+
+
+ZERO, ONE = sympy.S.Zero, sympy.S.One
+STRAY = "only its own counts"
+# Certificates that one guard alone refuses, or that another would refuse only by luck.
+REASONS = [
+    (replace(EWENS, counts=(n_j, n, k, n_j, w, v)), "different symbols"),
+    (only("exchangeable", EWENS, old=sympy.sin(k), new=ZERO), STRAY),
+    (with_rule(EWENS, cases=Cases(stop=n)), STRAY),
+    (with_rule(EWENS, cases=Cases(stop=0)), "cases cover"),
+    (with_rule(EWENS, cases=Cases(apart=-1)), "cases cover"),
+    *((with_rule(EWENS, old=x), STRAY) for x in (n_l, w, v)),
+    *((with_rule(EWENS, new=x), STRAY) for x in (n_j, n_l, w, v)),
+    *((with_rule(URN, old=x), STRAY) for x in (k, n_l, v, 1 / (n_j + 1))),
+    *((with_rule(URN, new=x), STRAY) for x in (n_j, k, n_l, w, v)),
+    *((gibbs(x), STRAY) for x in (n_j, n_l, sympy.sin(n), sympy.Product(i + n, (i, 1, 2)))),
+    *((gibbs(1, x), STRAY) for x in (n, k, n_l)),
+    (gibbs(sympy.sqrt(n)), "is hypergeometric"),
+    (gibbs(2 ** (n * n)), "changes by a whole number"),
+    (gibbs(sympy.Product(i, (i, 1, 9 - n))), "loses no factor"),
+    (gibbs((n - 9) / (sympy.factorial(n) * (n - 9)).expand()), STRAY),
+    (gibbs(sympy.rf(n - 9, k - 1) ** 2), "divisor"),
+    (gibbs(sympy.gamma(9 - n)), "divisor"),
+    (gibbs(1, old=1 / (k - 9), new=k - 1, cases=Cases(1, 1)), "divisor"),
+    (replace(EQUAL, rules=(EQUAL.rules[0], *PRIOR.rules)), "a rule or an urn"),
+    (with_rule(WEIGHTS, old=n_j**2), "the weight of old is affine"),
+    (only("consistent", URN, old=w + n, new=ZERO), "each draw adds"),
+    (with_rule(EWENS, old=ONE, new=ONE, cases=Cases(singletons=True)), "seen twice"),
+    (only("exchangeable", URN, old=1 / n), "never 0"),
+]
+
+
+@pytest.mark.parametrize("certificate, reason", REASONS)
+def test_the_step_that_is_refused(certificate, reason):
+    with pytest.raises(Unconfirmed, match=reason):
+        confirm(certificate)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        *SAME_V,
+        sympy.gamma(3 * n + HALF) ** 2 / sympy.gamma(20 - 2 * n - k + HALF) ** 2,
+        sympy.Product(2 * i + 1, (i, 2, 2 * n + k)) ** -2 * 3 ** (2 * n - k) * 5 ** (n / 2),
+    ],
+)
+def test_a_step_of_a_closed_form(term):
+    factors = Checker(EWENS).ratio(term, {n: n + 1, k: k + 1})
+    ratio = sympy.Mul(*(x**e for x, e in factors)).subs({n: 4, k: 2})
+    before, after = (sympy.expand_func(term.subs({n: x + 2, k: x}).doit()) for x in (2, 3))
+    assert ratio == after / before
 
 
 def test_only_the_listed_claims_are_checked():

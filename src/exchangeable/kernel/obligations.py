@@ -18,7 +18,7 @@ EQUAL, CLOSED_FORM = "equal", "equal to its closed form"
 
 class Succession(NamedTuple):
     old: Callable[[Any, Any, Any], Any]
-    new: Callable[[Any, Any], Any]
+    new: Callable[..., Any]
 
 
 class Identity(NamedTuple):
@@ -125,9 +125,9 @@ def urn_sums(urn: Succession, kinds: Sequence[Any], symbols: Sequence[Any]) -> I
     """The next probabilities sum to 1. Here `old(w, n_j, n)` is of a colour that began with w."""
     (old, new), (n_j, n, w) = urn, symbols[:3]
     yield Identity("each draw adds the same", old(w, n_j, n), old(w, 0, n) + n_j * old(0, 1, n))
-    yield Identity("a discovered species begins with nothing", old(0, 0, n), 0)
+    # At w = 0 and n_j = 1, that leaves a discovered species nothing to begin with.
     known = sum(count * old(weight, 0, n) for weight, count in kinds)
-    yield Identity("the sum is 1", known + n * old(0, 1, n) + new(n, 0), 1)
+    yield Identity("the sum is 1", known + n * old(0, 1, n) + new(n), 1)
 
 
 def urn_swaps(urn: Succession, symbols: Sequence[Any]) -> Iterator[Identity]:
@@ -139,8 +139,8 @@ def urn_swaps(urn: Succession, symbols: Sequence[Any]) -> Iterator[Identity]:
     )
     yield Identity(
         "a colour and a new species commute",
-        old(w, n_j, n) * new(n + 1, 0),
-        new(n, 0) * old(w, n_j, n + 1),
+        old(w, n_j, n) * new(n + 1),
+        new(n) * old(w, n_j, n + 1),
     )
 
 

@@ -36,11 +36,24 @@ def assert_matches(
     rtol: float = 1e-9,
     atol: float = 0.0,
 ) -> None:
-    """``f(partition)`` is the model's probability, for every set partition of every size up to n.
+    """A function gives the model's probability for every set partition of every size up to n.
 
-    With `log`, it is the natural logarithm. `f` is given a `SetPartition`, or as `takes` says a
-    list of block sizes or of labels from 0. `formula` is the model's method that `f` stands for.
-    The tolerances apply to the probability. A `Distribution` is compared at its own size only.
+    Args:
+        f: It is called on each set partition, impossible ones included.
+        model: A model without free symbols, or a `Distribution` over set partitions, which is
+            compared at its own size only.
+        n: The largest size. The practical limit is 10.
+        log: Whether `f` returns the natural logarithm, with `-inf` for probability 0.
+        takes: What `f` gets: a `SetPartition` for `"partition"`, a list of block sizes in order of
+            appearance for `"sizes"`, or a list of labels from 0 for `"labels"`.
+        formula: `"eppf"` if `f` is the probability of one set partition, or `"sampling_formula"`
+            if it is that of all those with its sizes.
+        rtol: The relative error allowed in the probability, also with `log`.
+        atol: The absolute error allowed. A value passes within either.
+
+    Examples:
+        >>> fair_coin = ex.Carnap(2, ex.oo)
+        >>> ex.testing.assert_matches(lambda x: 0.5 ** (x.n - 1) * (x.k <= 2), fair_coin, 5)
     """
     if not callable(f):
         raise TypeError(f"f must be a function that returns a probability, got {brief(f)}")

@@ -35,7 +35,13 @@ _MISS_RATE = 0.01
 
 @dataclass(frozen=True)
 class Coverage:
-    """What a test that passed looked at. It is evidence, and no proof."""
+    """What a test that passed looked at. It is evidence, and no proof.
+
+    Examples:
+        >>> draws = ex.Ewens(1).sample(4, 1000, seed=1)
+        >>> ex.testing.assert_samples_from(draws, ex.Ewens(1)).tested[0]
+        'the number of blocks'
+    """
 
     draws: int
     n: int

@@ -10,7 +10,7 @@ import sympy
 from sympy import Expr
 
 from exchangeable.kernel.obligations import CLOSED_FORM, EQUAL, Identity
-from exchangeable.kernel.rules import Component, Operation, Proof, Unconfirmed
+from exchangeable.kernel.rules import Checker, Component, Operation, Proof, Unconfirmed, confirm
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.printing import latex, text
 
@@ -41,9 +41,14 @@ class Certificate(Proof):
     """
 
     def check(self) -> bool:
-        """Whether the kernel confirms every step, with none of the prover's arithmetic."""
+        """Whether the kernel confirms every step, with none of the prover's arithmetic.
+
+        Examples:
+            >>> ex.prove(ex.DeMorgan(t, theta)).certificate.check()
+            True
+        """
         try:
-            self.confirm()
+            confirm(self)
         except Unconfirmed:
             return False
         return True
@@ -57,14 +62,14 @@ class Certificate(Proof):
     @property
     def denominators(self) -> tuple[Expr, ...]:
         """What must not vanish after any possible history."""
-        found = (x for rule in _components(self.rules) for x in self.divisors(rule))
+        found = (x for rule in _components(self.rules) for x in Checker(self).divisors(rule))
         return tuple(dict.fromkeys(map(_tidy, found)))
 
     def _identities(self, rules: Sequence[Component]) -> Iterator[Identity]:
         for rule in rules:
-            yield from self.identities_of(rule)
+            yield from Checker(self).identities(rule)
         if self.claims == (EQUAL,):
-            yield from self.agreements(*rules)
+            yield from Checker(self).agreements(*rules)
 
     def _named(self, rule: Component, mark: str) -> Component:
         """Unknown functions in place of the formulas, to show where an identity comes from."""
@@ -127,7 +132,12 @@ class Certificate(Proof):
         return "\n  ".join([self._title, *lines])
 
     def latex(self) -> str:
-        """An `align*` environment, which needs amsmath and amssymb."""
+        r"""An `align*` environment, which needs amsmath and amssymb.
+
+        Examples:
+            >>> print(ex.prove(ex.Ewens(1)).certificate.latex().splitlines()[0])
+            \begin{align*}
+        """
         from exchangeable.display.breaking import width
 
         rows = []

@@ -114,32 +114,19 @@ class Prover:
         """Nothing may be assumed of a symbol that it removes: its range must be enough."""
         outside, self._assumed = self._assumed, Assumed()
         parts = tuple(self._parts(made.parts[0], ONE))
-        density, needed = sympy.Mul(*made.weights), list(self._assumed.conditions)
+        ranges, needed = _ranges(made), list(self._assumed.conditions)
+        density = made.weights[0] if made.kind == "prior" else sympy.S.One
         needed += [Condition(from_sympy(x), "positive") for y in atoms(density) for x in bases(y)]
         self._assumed = outside
-        for condition in _at_the_ends(needed, made.bound):
+        for condition in _at_the_ends(needed, ranges):
             self._assume(self._assumed.adding([condition]))
         factors = [
             x for x in sympy.Mul.make_args(density) if not x.has(*(y[0] for y in made.bound))
         ]
         self._assume(self._assumed.not_negative(from_sympy(sympy.Mul(*factors))))
         self.closed_forms += [False] * (made.kind == "given")
-        if made.kind == "limit":
-            self.takes_limits = True
-            return self._limit(parts, *made.bound[0][:2])
-        ranges = tuple((*ends, made.whole) for ends in made.bound)
+        self.takes_limits |= made.kind == "limit"
         return Operation(made.kind, parts, ranges=ranges, density=density)
-
-    def _limit(
-        self, parts: tuple[Component | Operation, ...], symbol: Expr, point: Expr
-    ) -> Operation:
-        """The claims need hold only on one side of the point, and near it."""
-        sides = [(point, point + 1 / _FAR, False), (point - 1 / _FAR, point, False)]
-        if point.is_infinite:
-            sides = [(_FAR, point, bool(symbol.is_integer)) if point > 0 else (point, -_FAR, False)]
-        options = [Operation("limit", parts, ranges=((symbol, *side),)) for side in sides]
-        confirmed = (x for x in options[:-1] if self._certificate(CLAIMS, [x]).check())
-        return next(confirmed, options[-1])
 
     def _equal_parts(self, pair: Pair) -> list[Component]:
         a, b = models = [pair.a, pair.b] if pair.by_name else list(map(_unnamed, (pair.a, pair.b)))
@@ -164,14 +151,24 @@ class Prover:
         ]
 
 
+def _ranges(made: Construction) -> Sequence[tuple[Expr, Expr, Expr, bool]]:
+    if made.kind != "limit":
+        return tuple((*ends, made.whole) for ends in made.bound)
+    # The claims need hold only near the point, on a side that it is approached from.
+    [(symbol, point, _)], side = made.bound, made.weights[0]
+    near = -side * _FAR if point.is_infinite else point + side / _FAR
+    low, high = (point, near) if side > 0 else (near, point)
+    return ((symbol, low, high, bool(symbol.is_integer and high is sympy.oo)),)
+
+
 def _at_the_ends(
-    conditions: list[Condition], ranges: Sequence[tuple[Expr, Expr, Expr]]
+    conditions: list[Condition], ranges: Sequence[tuple[Expr, Expr, Expr, bool]]
 ) -> list[Condition]:
     """What conditions on a whole range ask of the other symbols, if they are linear in it."""
-    for symbol, *ends in reversed(ranges):
+    for symbol, low, high, _ in reversed(ranges):
         inside = [x for x in conditions if symbol in free_symbols(x.value)]
         conditions = [x for x in conditions if x not in inside]
-        for (value, kind), end in product(inside, ends):
+        for (value, kind), end in product(inside, (low, high)):
             with suppress(ZeroDivisionError, ValueError):  # An infinite end asks nothing.
                 at_end = substitute(value, {symbol: from_sympy(end)})
                 conditions += [Condition(at_end, "not negative")] * (kind != "whole")

@@ -9,7 +9,7 @@ from exchangeable.checks.proof.certificate import Certificate
 from exchangeable.checks.proof.model_prover import Prover
 from exchangeable.checks.verdict import Report, Verdict
 from exchangeable.kernel.obligations import CLAIMS, CLOSED_FORM, EQUAL
-from exchangeable.kernel.rules import Unconfirmed
+from exchangeable.kernel.rules import Unconfirmed, confirm
 from exchangeable.models.base.model import Model, require_model
 from exchangeable.numbers.precision import exactly
 
@@ -89,7 +89,7 @@ def prove_equal(a: Any, b: Any, *, names: bool = True) -> Verdict:
 def _confirmed(certificate: Certificate, gaps: dict[str, str]) -> Certificate | None:
     """The certificate with those of its claims that the kernel confirms. The rest become gaps."""
     try:
-        certificate.confirm()
+        confirm(certificate)
     except Unconfirmed as reason:
         alone = [replace(certificate, claims=(claim,)) for claim in certificate.claims]
         kept = tuple(x.claims[0] for x in alone if len(alone) > 1 and x.check())
