@@ -106,14 +106,7 @@ RACES = [
     ),
     Race(
         "The exact law `Ewens(1).species(5000)`",
-        "PARI/GP, the Stirling row alone",
-        1.5,
-        partial(species_law, 5000),
-        partial(pari, ROW, "x/5000!"),
-    ),
-    Race(
-        "The exact law `Ewens(1).species(5000)`",
-        "PARI/GP, in lowest terms too",
+        "PARI/GP",
         1.5,
         partial(species_law, 5000),
         partial(pari, f"{ROW}/5000!", "x"),

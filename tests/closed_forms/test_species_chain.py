@@ -51,7 +51,7 @@ def chains():
 def test_every_route_encloses_the_exact_law(move, m=100):
     exact = by_fractions(move, m)
     with np.errstate(all="raise"):
-        whole, band = (chain_arrays.in_doubles(move, (), m, m + 1, x) for x in (False, True))
+        whole, band = (chain_arrays.in_doubles(move, (), m, m + 1, x) for x in (None, -50))
     with working_precision(200):
         balls = chain_arrays.in_balls(move, (), m, m + 1)
     with working_precision(400):
@@ -68,7 +68,7 @@ def test_what_doubles_cannot_bound_is_refused():
         with pytest.raises(FloatingPointError):  # 1/3 − x/15 cancels at x = 5.
             tabulate([fmpq(1, 3), fmpq(-1, 15)], 10)
         with pytest.raises(ArithmeticError):
-            chain_arrays.in_doubles(lambda i, j: (41 - 2 * j) / (i + 50), (), 80, 81, False)
+            chain_arrays.in_doubles(lambda i, j: (41 - 2 * j) / (i + 50), (), 80, 81, None)
 
 
 @pytest.mark.parametrize(

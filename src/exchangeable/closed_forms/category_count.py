@@ -169,7 +169,7 @@ class BetaBinomial:
         for x in tracked(range(start, n, _TERMS_AT_ONCE), "summing"):
             ratios = self._ratios(range(x, min(n, x + _TERMS_AT_ONCE)))
             for ratio in ratios:
-                term *= ratio
+                term *= ratio  # type: ignore[assignment]
                 found += term
             left = term / (1 - enclose(ratio))
             if concave and 0 < left < found * arb(2) ** -flint.ctx.prec:
@@ -184,7 +184,8 @@ class BetaBinomial:
         own, others = (tabulate([w * scale, self.step * scale], n) for w in weights)
         counts = tabulate([ONE, ONE], n)
         with working_precision(128 + 2 * n.bit_length()):
-            return from_ratios(enclose(self._mass(0)), own * counts[::-1] / (others[::-1] * counts))
+            none = rising(self.others, n, self.step) / rising(self.own + self.others, n, self.step)
+            return from_ratios(enclose(none), own * counts[::-1] / (others[::-1] * counts))
 
     def _reach(self) -> float:
         """About how many terms of a tail matter at the working precision."""

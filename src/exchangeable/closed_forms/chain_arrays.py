@@ -31,8 +31,8 @@ Tabulate = Callable[[Sequence[Value], int], Rounded]
 # The steps taken, i, are those that moved, j, and those that stayed.
 _STEPS, _MOVES, _STAYS = (CountSymbol(name, nonnegative=True, integer=True) for name in "ijs")
 _I, _J, _S = map(from_sympy, (_STEPS, _MOVES, _STAYS))
-_NEGLIGIBLE = -64
-_ENTRIES_CACHED = 60_000
+_LONGEST_BLOCK = 64
+_ENTRIES_CACHED = 200_000
 
 
 class _Rate:
@@ -46,7 +46,8 @@ class _Rate:
         constant, powers = (
             (rate.coefficient, rate.powers) if isinstance(rate, Ratio) else (rate, {})
         )
-        rows, columns = [(table([constant], 1), 1)], []
+        rows = [(table([constant], 1), 1)]
+        columns: list[tuple[Rounded, int]] = []
         self._monic: list[tuple[list[Rounded], int]] = []
         for factor, exponent in powers.items():
             part: Value = Ratio(ONE, {factor: 1})
@@ -88,12 +89,12 @@ class _Rate:
 
 
 class _Recursion:
-    """The factor of `stay` that depends on i alone is taken out of both rates, as `scales`."""
+    """The factor of `move` that depends on i alone is taken out of both rates, as `scales`."""
 
     def __init__(self, move: Rate, guards: Sequence[Rate], m: int, length: int, table: Tabulate):
-        moving = move(_I, _J)
-        staying = reduced(total([ONE, -moving]))
-        powers = staying.powers if isinstance(staying, Ratio) else {}
+        moving = reduced(move(_I, _J))
+        staying = total([ONE, -moving])
+        powers = moving.powers if isinstance(moving, Ratio) else {}
         shared = from_powers(ONE, {f: e for f, e in powers.items() if _MOVES not in f.symbols})
         self._move = _Rate(moving / shared, m, length, table)
         if self._move.columns and not all(opens := self._move.columns.array != 0):
@@ -104,29 +105,45 @@ class _Recursion:
         )
         for rate in (self._move, self._stay, common, *others):
             rate.require_nonnegative(length)
-        self.length, self.scales = length, _spread(common.rows * self._stay.rows, m)
-        self._odds = self._move.rows / self._stay.rows
-        self._one = table([ONE], 1)
+        # A constant factor of `stay` is taken out too, which saves a product at every state.
+        self._one, steady = table([ONE], 1), len(self._stay.rows.array) == 1
+        constant = self._stay.rows if steady else self._one
+        self._stay_rows = None if steady else self._stay.rows
+        self._odds = self._move.rows / constant
+        self.length, self.scales = length, _spread(common.rows * constant, m)
 
     def advance(self, law: NDArray[Any], steps: slice, low: int, links: Rounded | None) -> float:
         """Take these steps in place, apart from their `scales`. Returns the roundings of each."""
         high = low + len(law)
 
         def stays(some: slice) -> Rounded:
-            return _product(self._stay.block(some, slice(low, high)) or [(self._one, 1)])
+            rows = [(self._stay_rows[some, None], 1)] if self._stay_rows else []
+            return _product([*rows, *self._stay.block(some, slice(low, high))] or [(self._one, 1)])
 
         def moves(some: slice) -> Rounded:
-            odds = self._odds[some, None] if len(self._odds.array) > 1 else self._odds
-            factors = self._move.block(some, slice(low, high - 1))
-            return _product([(links * odds if links else odds, 1), *factors])
+            odds = links * self._odds if links else self._odds
+            return _product([(odds, 1), *self._move.block(some, slice(low, high - 1))])
 
         (staying, first), (moving, second) = (_rows(x, steps, len(law)) for x in (stays, moves))
-        left, right = law[:-1], law[1:]
+        left, right, moved = law[:-1], law[1:], np.empty_like(law[1:])
         for stay, move in zip(staying, moving, strict=True):
-            moved = left * move
-            law *= stay
-            right += moved
+            np.multiply(left, move, moved)
+            np.multiply(law, stay, law)
+            np.add(right, moved, right)
         return max(first, second) + 2
+
+    def renewed(self, before: Doubles, steps: slice) -> Doubles:
+        """The law after these steps. Each entry has an exponent of its own, renewed at the end."""
+        count, low = steps.stop - steps.start, before.first
+        more = min(count, self.length - low - len(before.mantissas))
+        law = np.concatenate((before.mantissas, np.zeros(more)))
+        exponents = np.concatenate((before.exponents, before.exponents[-1:].repeat(more)))
+        links = Rounded(np.ldexp(1.0, exponents[:-1] - exponents[1:]))
+        each = self.advance(law, steps, low, links) + self.scales.roundings + 1
+        law, shifts = np.frexp(law * self.scales.array[steps].prod())
+        return Doubles(
+            low, law, exponents + shifts, before.roundings + count * each, before.dropped
+        )
 
 
 def in_balls(move: Rate, guards: Sequence[Rate], m: int, length: int) -> list[Value]:
@@ -139,38 +156,28 @@ def in_balls(move: Rate, guards: Sequence[Rate], m: int, length: int) -> list[Va
     return [*law * recursion.scales.array.prod(), *[ZERO] * (length - len(law))]
 
 
-def in_doubles(move: Rate, guards: Sequence[Rate], m: int, length: int, banded: bool) -> Doubles:
-    """The whole law, or only the band that holds its mass.
+def in_doubles(
+    move: Rate, guards: Sequence[Rate], m: int, length: int, floor: int | None
+) -> Doubles:
+    """The whole law, or only the band in which it exceeds 2^floor.
 
     The chain keeps probability, so what is dropped from the band is all that can ever be missing.
     """
     recursion = _Recursion(move, guards, m, length, tabulate)
-    try:
-        return _renewing(recursion, m, banded, 40 if banded else 16)
-    except FloatingPointError:  # Extreme rates leave the range of doubles within a long block.
-        return _renewing(recursion, m, banded, 3)
-
-
-def _renewing(recursion: _Recursion, m: int, banded: bool, block: int) -> Doubles:
-    """Each entry has an exponent of its own, renewed after every block of steps."""
-    law, exponents = np.frexp(np.ones(1))
-    low, roundings, dropped = 0, 0.0, 0
-    for steps in tracked(_blocks(0, m, block), "stepping"):
-        count = steps.stop - steps.start
-        more = min(count, recursion.length - low - len(law))
-        law = np.concatenate((law, np.zeros(more)))
-        exponents = np.concatenate((exponents, exponents[-1:].repeat(more)))
-        links = Rounded(np.ldexp(1.0, exponents[:-1] - exponents[1:]))
-        each = recursion.advance(law, steps, low, links) + recursion.scales.roundings + 1
-        law, shifts = np.frexp(law * recursion.scales.array[steps].prod())
-        exponents += shifts
-        roundings += count * each
-        if banded:
-            start, last = (exponents > _NEGLIGIBLE).nonzero()[0][[0, -1]].tolist()
-            dropped += len(law) - (last + 1 - start)
-            law, exponents, low = law[start : last + 1], exponents[start : last + 1], low + start
-            _require_band(m - steps.stop, len(law))
-    return Doubles(low, law, exponents, roundings, dropped * 2.0 ** (_NEGLIGIBLE + 1))
+    law, size = Doubles(0, *np.frexp(np.ones(1)), roundings=0), _LONGEST_BLOCK
+    for steps in tracked(_blocks(0, m, _LONGEST_BLOCK), "stepping"):
+        while True:
+            try:
+                law = reduce(recursion.renewed, _blocks(steps.start, steps.stop, size), law)
+                break
+            except FloatingPointError:  # The block was long enough to leave the range of doubles.
+                if size == 1:
+                    raise
+                size //= 2
+        if floor:
+            law = law.band(floor)
+            _require_band(m - steps.stop, len(law.mantissas))
+    return law
 
 
 def _require_band(steps_left: int, width: int) -> None:

@@ -92,6 +92,14 @@ class Doubles:
         if self.roundings + len(self.mantissas) > _MOST_ROUNDINGS:
             raise FloatingPointError
 
+    def band(self, floor: int) -> Doubles:
+        """Without the entries below 2^floor at either end."""
+        kept = (self.exponents > floor).nonzero()[0]
+        start, stop = int(kept[0]), int(kept[-1]) + 1
+        dropped = self.dropped + (len(self.exponents) - stop + start) * 2.0 ** (floor + 1)
+        mantissas, exponents = self.mantissas[start:stop], self.exponents[start:stop]
+        return Doubles(self.first + start, mantissas, exponents, self.roundings, dropped)
+
     def pairs(self) -> Iterator[tuple[int, arb]]:
         """Every outcome of a table from which nothing was dropped."""
         error = arb(1, self.roundings * _UNIT)

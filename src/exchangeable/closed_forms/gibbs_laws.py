@@ -59,7 +59,7 @@ class GibbsLaws:
     def new_species(self, m: Count, seen: Seen) -> LazyLaw[int]:
         """V(n + m, k + j) S(m, j)/V(n, k), where the old species weigh n − kσ.
 
-        Lijoi, Mena and Prünster (2007), Proposition 1.
+        This is the formula of Lijoi, Mena and Prünster (2007).
         """
         first = 0 if seen.k else 1
         m, n, k = whole(m - first), whole(seen.n + first), seen.k + first
@@ -94,7 +94,7 @@ class GibbsLaws:
         )
 
     def joint_moment(self, orders: Mapping[Any, int], n: Count) -> Value:
-        """E ∏ (a_r)_order, in falling factorials (Favaro, Lijoi and Prünster 2013, Theorem 1)."""
+        """E ∏ (a_r)_order, in falling factorials (for one r, Favaro, Lijoi and Prünster 2013)."""
         blocks, taken = sum(orders.values()), whole(total(r * a for r, a in orders.items()))
         rest = whole(n - taken)
         if not isinstance(rest, int):

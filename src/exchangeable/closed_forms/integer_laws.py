@@ -197,8 +197,9 @@ class Table:
 def in_doubles(
     law: LazyLaw[int], tables: Sequence[Table], steps: Callable[[int], float]
 ) -> LazyLaw[int]:
-    """The law, answering from tables at the precisions that allow it. The last table is whole.
+    """The law, answering from tables at the precisions that allow it.
 
+    Each table drops less than the one before, and the last is whole. Only the last two give digits.
     `steps(x)` is the work of the law's own answer at x.
     """
     assert law.bounds
@@ -214,9 +215,10 @@ def in_doubles(
                     yield table.doubles
 
     def between(low: int, high: int, x: int) -> Value | None:
-        for doubles in cheaper(tables, x):
+        rough = current_precision() == ROUGH_BITS
+        for doubles in cheaper(tables if rough else tables[-2:], x):
             found = doubles.between(low, high)
-            if current_precision() == ROUGH_BITS or found >= doubles.dropped * 2**40:
+            if rough or found >= doubles.dropped * 2**40:
                 return found
         return None
 

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 
 Rate = Callable[[Value, Value], Value]
 _FEW_STEPS = 60
+# A narrow band places a quantile, a wider one gives digits, and a far tail needs the whole law.
+_FLOORS = -44, -80, None
 
 
 @dataclass(frozen=True)
@@ -74,20 +76,18 @@ class Chain:
         assert law.bounds
         m, first = self.m, law.bounds[0]
 
-        def doubles(banded: bool) -> Doubles:
+        def doubles(floor: int | None) -> Doubles:
             from exchangeable.closed_forms.chain_arrays import in_doubles
 
-            found = in_doubles(self.move, self.guards, m, self.most + 1, banded)
+            found = in_doubles(self.move, self.guards, m, self.most + 1, floor)
             return replace(found, first=found.first + first)
 
-        tables = [
-            Table(partial(doubles, banded), 1000 + m * (2000 + width) // 600, 200 * m + 600 * width)
-            for banded, width in [
-                (True, min(self.most, 5 * isqrt(m))),
-                (False, min(self.most, m // 2)),
-            ]
-        ]
+        tables = [Table(partial(doubles, x), *self._table_cost(x)) for x in _FLOORS]
         return in_doubles(law, tables, lambda x: steps(x - first + 1)) if m > _FEW_STEPS else law
+
+    def _table_cost(self, floor: int | None) -> tuple[float, float]:
+        width = min(self.most, 5 * isqrt(self.m) if floor else self.m // 2)
+        return 1000 + self.m * (2000 + width) // 600, 200 * self.m + 100 * width
 
     def steps(self, length: int) -> float:
         return self.m * (5 + length * (200 + flint.ctx.prec) // 800)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, repeat
-from math import inf
 from operator import mul
 
 import flint
@@ -32,7 +31,6 @@ from exchangeable.numbers.special import (
     power,
     rising,
     rising_ratio,
-    whole,
 )
 from exchangeable.numbers.stirling import stirling, stirling1, stirling2
 from exchangeable.numbers.values import ONE, ZERO, Value, bit_size, enclose, equal, total, working
@@ -128,24 +126,27 @@ class StirlingRow:
     def _signed_weights(self, length: int) -> Series:
         self._require(length, self._difference_steps(length))
         weights: Series = []
+        p, q = self._period or (0, length)
         for i in tracked(range(length), "weighing"):
             start = self.old - i * self.sigma
             # With σ = p/q, a product shares all but p of its factors with the one q places back.
-            if i >= self._period and weights[i - self._period] != ZERO:
-                shift = whole(self._period * self.sigma)
+            if i >= q and weights[i - q] != ZERO:
                 with exactly():
-                    change = gamma_ratio(start, shift) / gamma_ratio(start + self.m, shift)
-                weights.append(weights[i - self._period] * change)
+                    change = gamma_ratio(start, p) / gamma_ratio(start + self.m, p)
+                weights.append(weights[i - q] * change)
             else:
                 weights.append(self.weigh(start))
         signed = zip(weights, _reciprocal_factorials(length), strict=True)
         return [(-1) ** i * weight * reciprocal for i, (weight, reciprocal) in enumerate(signed)]
 
     @cached_property
-    def _period(self) -> float:
-        rational = isinstance(self.sigma, fmpq) and isinstance(self.old, fmpq)
-        short = rational and isinstance(self.m, int) and 4 * abs(self.sigma.p) < min(self.m, 4000)
-        return int(self.sigma.q) if short and self.step and self.divisor is None else inf
+    def _period(self) -> tuple[int, int] | None:
+        """σ as p/q, where p is small enough to be worth it."""
+        sigma, m = self.sigma, self.m
+        if not (isinstance(sigma, fmpq) and isinstance(self.old, fmpq) and isinstance(m, int)):
+            return None
+        short = 4 * abs(sigma.p) < min(m, 4000) and self.step and self.divisor is None
+        return (int(sigma.p), int(sigma.q)) if short else None
 
     def _by_differences(self, length: int) -> bool:
         if self.sigma == ZERO or not isinstance(self.m, int):
@@ -183,7 +184,7 @@ class StirlingRow:
         return factors * (self.m.bit_length() + bit_size(self.sigma))
 
     def _difference_steps(self, length: int) -> float:
-        bits, fresh = self._bits(length), min(1, self._period / length)
+        bits, fresh = self._bits(length), min(1, self._period[1] / length) if self._period else 1
         if not enclosing():
             return 20 + bits * (1 + 3 * fresh) // 32
         return 20 + bits // 20 + fresh * bits * (1 + bits // 1000) // 10

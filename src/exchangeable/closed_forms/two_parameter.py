@@ -1,4 +1,9 @@
-"""Closed forms shared by the rules of Ewens, Pitman and Yor, Johnson and Carnap."""
+"""Closed forms shared by the rules of Ewens, Pitman and Yor, Johnson and Carnap.
+
+They are one family (Pitman 1995), whose eppf is
+
+    (θ + σ)(θ + 2σ)...(θ + (k − 1)σ) ∏ (1 − σ)_(n_j − 1)/(θ + 1)_(n − 1).
+"""
 
 from __future__ import annotations
 
@@ -141,20 +146,11 @@ class TwoParameter:
     def species_seen(self, r: Count, n: Count) -> LazyLaw[int]:
         known = isinstance(n, int) and isinstance(r, int)
         greatest = min(n // r, self.most_species or n) if known else n  # type: ignore[operator, type-var]
-
-        def cost() -> float:
-            size = definite(n)
-            symbolic = free_symbols(self.theta) or free_symbols(self.sigma)
-            return (
-                size * (SYMBOLIC_STEPS * size if symbolic else self._bits() + size.bit_length()) / 8
-            )
-
+        cost = partial(self._moment_steps, n)
         return from_binomial_moments("", greatest, partial(self.blocks_moment, r, n), cost)
 
-    def _bits(self) -> int:
-        return bit_size(self.theta) + bit_size(self.sigma)
-
     def largest_block(self, n: Count) -> LazyLaw[int]:
+        """A coefficient of (1 − σB)^(−θ/σ), with B the series of the blocks up to size b."""
         size = definite(n)
 
         def at_most(b: int) -> Value:
@@ -169,6 +165,13 @@ class TwoParameter:
 
         cost = partial(require_series, size, self._bits())
         return largest_block_law(size, at_most, lambda r: self.blocks_moment(r, n, 1), cost)
+
+    def _bits(self) -> int:
+        return bit_size(self.theta) + bit_size(self.sigma)
+
+    def _moment_steps(self, n: Count) -> float:
+        size, symbolic = definite(n), free_symbols(self.theta) or free_symbols(self.sigma)
+        return size * (SYMBOLIC_STEPS * size if symbolic else self._bits() + size.bit_length()) / 8
 
     def draw(self, n: int, size: int, rng: Generator) -> Any:
         from exchangeable.sampling import two_parameter_labels
@@ -204,6 +207,7 @@ class _Arrivals:
         return (self.fresh + j * self.sigma) / (self.fresh + self.old + self.step * i)
 
     def factorial_moment(self, r: int) -> Value:
+        """Yamato and Sibuya (2000); given data, Favaro, Lijoi, Mena and Prünster (2009)."""
         whole_weight = self.fresh + self.old
         if self.fresh == ZERO:
             return ZERO
@@ -240,15 +244,16 @@ class _Arrivals:
     def leading(self, length: int) -> list[Value]:
         if self.fresh == ZERO:
             return [ONE, *[ZERO] * (length - 1)]
-        if free_symbols(self.fresh + self.old) and not folds(self.fresh + self.old):
-            factors = length * definite(self.m)
-            require(
-                "This law in symbols", "Give them values", steps=30 * factors, memory=150 * factors
-            )
+        self._require_factors(length)
         row = self.numbers.leading(length)
         openings = (self.fresh + i * self.sigma for i in range(length - 1))
         scales = accumulate(openings, mul, initial=working(ONE / self._all_draws))
         return [number * scale for number, scale in zip(row, scales, strict=True)]
+
+    def _require_factors(self, length: int) -> None:
+        if free_symbols(self.fresh + self.old) and not folds(self.fresh + self.old):
+            count = length * definite(self.m)
+            require("This law in symbols", "Give them values", steps=30 * count, memory=150 * count)
 
 
 def _by_contour(law: LazyLaw[int], theta: Value, n: int, m: int, first: int) -> LazyLaw[int]:
@@ -281,10 +286,10 @@ def labelled_blocks(orders: Mapping[Any, int], n: Count, weight: Callable[[Count
 
 def recognise(rule: RationalRule) -> TwoParameter | None:
     """The parameters of a rule that is in the family, and within its range."""
-    if rule.slope is None or not rule.sums_to_one:
+    if rule.slope is None:
         return None
     if rule.old == ZERO:
-        return TwoParameter(ZERO, ONE)
+        return TwoParameter(ZERO, ONE) if rule.new == ONE else None
     if rule.slope == ZERO:
         family = TwoParameter(reduced(1 / rule.old), -ONE, 0)
     else:

@@ -1,4 +1,8 @@
-"""Laws of species counts for an urn with colours, by inclusion and exclusion over the colours."""
+"""Laws of species counts for an urn with colours, by inclusion and exclusion over the colours.
+
+The urn is Blackwell and MacQueen's (1973). Of m draws from a whole weight w, none is of a set of
+colours of weight v with probability (w − v)_m/(w)_m.
+"""
 
 from __future__ import annotations
 
@@ -52,17 +56,18 @@ def subset_estimate(kinds: Kinds, most: int) -> float:
     return min(prod(options), comb(len(kinds) + most, min(most, len(kinds))))
 
 
+def _require_subsets(kinds: Kinds, most: int, each: int) -> None:
+    count = subset_estimate(kinds, most)
+    require(
+        "Summing over sets of colours", "Use a smaller n", steps=each * count, memory=500 * count
+    )
+
+
 def subsets(
     kinds: Kinds, most: int, factor: Callable[[Value], Value] = lambda _: ONE
 ) -> list[tuple[tuple[int, Value], Value]]:
     """For each size up to `most` and total weight, the sum over such sets of ∏ factor(weight)."""
-    estimate = subset_estimate(kinds, most)
-    require(
-        "Summing over sets of colours",
-        "Use a smaller n",
-        steps=100 * estimate,
-        memory=500 * estimate,
-    )
+    _require_subsets(kinds, most, 100)
     most = min(most, sum(count if isinstance(count, int) else most for _, count in kinds))
     by_size: list[list[tuple[Value, Value]]] = [[(ZERO, ONE)], *([] for _ in range(most))]
     for weight, count in kinds:
@@ -144,8 +149,7 @@ class Discoveries:
     def _by_subsets(self, m: int, length: int) -> list[list[Value]]:
         """Alternating sums over the sets of colours to which the draws are confined."""
         sets = subsets(self.unseen, length - 1)
-        each = 1000 if enclosing() else m * m.bit_length() * (1 if self.diffuse == ZERO else length)
-        require("This law", NUMERIC_ROUTE, steps=len(sets) * (length + each // 20))
+        self._require_subsets(m, length, len(sets))
         found: list[list[Value]] = [[] for _ in range(length)]
         for (size, mass), ways in tracked(sets, "summing"):
             others, room = whole(self._colours - size), length - size
@@ -157,8 +161,7 @@ class Discoveries:
 
     def _by_series(self, m: int, length: int) -> list[list[Value]]:
         """Positive sums, one colour at a time, in series whose powers count the draws."""
-        each = 10 * m if enclosing() else m * m * (1 + bit_size(self.weight)) // 4
-        require("This law", NUMERIC_ROUTE, steps=definite(self._colours) * length * each)
+        self._require_series(m, length)
         by_colours: list[Series] = [[ONE, *[ZERO] * m]]
         for weight, count in tracked(self.unseen, "colouring"):
             drawn = [ZERO, *_growth(weight, self.step, m + 1)[1:]]
@@ -175,6 +178,14 @@ class Discoveries:
                 for j, term in enumerate(others[: length - size], size):
                     found[j].append(ways * term)
         return found
+
+    def _require_subsets(self, m: int, length: int, sets: int) -> None:
+        each = 1000 if enclosing() else m * m.bit_length() * (1 if self.diffuse == ZERO else length)
+        require("This law", NUMERIC_ROUTE, steps=sets * (length + each // 20))
+
+    def _require_series(self, m: int, length: int) -> None:
+        each = 10 * m if enclosing() else m * m * (1 + bit_size(self.weight)) // 4
+        require("This law", NUMERIC_ROUTE, steps=definite(self._colours) * length * each)
 
 
 def _colours_left(colours: Urn, shape: Shape) -> list[tuple[Kinds, Value]]:
@@ -207,9 +218,8 @@ def joint_moment(colours: Urn, orders: Orders, n: Count) -> Value:
     if isinstance(n, int) and taken > n:
         return ZERO
     if len(orders) == 1:
-        return blocks_moment(colours, *orders, n, blocks) * factorial(blocks)
-    steps = subset_estimate(colours.kinds, blocks) * blocks * (20 + len(colours.kinds)) * 5
-    require("Summing over sets of colours", "Use smaller orders", steps=steps, memory=steps)
+        return blocks_moment(colours, min(orders), n, blocks) * factorial(blocks)
+    _require_subsets(colours.kinds, blocks, 5 * blocks * (20 + len(colours.kinds)))
     by_weight = grouped(
         (total([colours.diffuse, *(weight * count for weight, count in left)]), p)
         for left, p in _colours_left(colours, list(orders.items()))
@@ -244,14 +254,13 @@ def species_seen(colours: Urn, r: Count, n: Count) -> LazyLaw[int]:
         colours.diffuse == ZERO or (isinstance(r, int) and r > 1 and not colours.step)
     ):
         greatest = min(greatest, known) if isinstance(greatest, int) else known
+    cost = partial(_moment_steps, colours, n, greatest)
+    return from_binomial_moments("", greatest, partial(blocks_moment, colours, r, n), cost)
 
-    def cost() -> float:
-        size = definite(n)
-        return subset_estimate(colours.kinds, definite(greatest)) * (
-            50 + size * size.bit_length() / 8
-        )
 
-    return from_binomial_moments("", greatest, lambda j: blocks_moment(colours, r, n, j), cost)
+def _moment_steps(colours: Urn, n: Count, most: Count) -> float:
+    size = definite(n)
+    return subset_estimate(colours.kinds, definite(most)) * (50 + size * size.bit_length() / 8)
 
 
 def largest_block(colours: Urn, n: Count) -> LazyLaw[int]:

@@ -79,21 +79,28 @@ def gibbs_sum(b: Series, theta: Value, sigma: Value, length: int) -> Series:
 
 def rising_coefficients(x: Value, m: int, length: int) -> Series:
     """The first coefficients in z of (x + z)(x + 1 + z)...(x + m − 1 + z), for x > 0."""
-    job = "A row of Stirling numbers"
+    _require_row(x, m, length)
     if enclosing():
-        bits = flint.ctx.prec
-        require(job, "Ask about fewer species", memory=length * bits, steps=length * bits // 2)
         return _padded(_rising_balls(enclose(x), m, length), length)
     if not isinstance(x, fmpq):
-        require(job, _FEWER_SYMBOLS, steps=SYMBOLIC_STEPS * m * m * length)
         found: Series = [ONE]
         for i in tracked(range(m), "expanding"):
             found = multiply(found, [x + i, ONE], min(length, i + 2))
         return _padded(found, length)
-    bits = m * (m.bit_length() + bit_size(x))
-    require(job, NUMERIC_ROUTE, bits=bits, memory=length * bits // 2, steps=length * bits // 20)
     row = _linear_product(int(x.p), int(x.q), m, length).coeffs()
     return _padded([fmpq(c) / x.q**m for c in row] if x.q > 1 else list(map(fmpq, row)), length)
+
+
+def _require_row(x: Value, m: int, length: int) -> None:
+    job = "A row of Stirling numbers"
+    if enclosing():
+        bits = flint.ctx.prec
+        require(job, "Ask about fewer species", memory=length * bits, steps=length * bits // 2)
+    elif not isinstance(x, fmpq):
+        require(job, _FEWER_SYMBOLS, steps=SYMBOLIC_STEPS * m * m * length)
+    else:
+        bits = m * (m.bit_length() + bit_size(x))
+        require(job, NUMERIC_ROUTE, bits=bits, memory=length * bits // 2, steps=length * bits // 20)
 
 
 def _linear_product(first: int, scale: int, m: int, length: int) -> fmpz_poly:

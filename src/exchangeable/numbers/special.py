@@ -79,14 +79,20 @@ def rising(x: Operand, n: Count, step: Operand = 1) -> Value:
         return ZERO if n > -start else rising(x + (n - 1) * step, n, -step)
     if enclosing():
         return enclose(step) ** n * _rising_ball(start, n)
+    _require_product(x, n, step)
+    if isinstance(x, Ratio) or isinstance(step, Ratio):
+        return product(x + i * step for i in range(n))
+    assert isinstance(start, fmpq)
+    return _progression_product(int(start.p), int(start.q), n) * (step / start.q) ** n
+
+
+def _require_product(x: Value, n: int, step: Value) -> None:
     if isinstance(x, Ratio) or isinstance(step, Ratio):
         steps = n * _STEPS_PER_SYMBOLIC_FACTOR
         require(f"A product of {_many(n)} factors", _SYMBOLIC_ROUTE, steps=steps)
-        return product(x + i * step for i in range(n))
-    assert isinstance(start, fmpq)
-    bits = n * (bit_size(start) + bit_size(step) + n.bit_length() - 4)
-    require(f"An exact product of {_many(n)} factors", NUMERIC_ROUTE, bits=bits)
-    return _progression_product(int(start.p), int(start.q), n) * (step / start.q) ** n
+    else:
+        bits = n * (bit_size(x / step) + bit_size(step) + n.bit_length() - 4)
+        require(f"An exact product of {_many(n)} factors", NUMERIC_ROUTE, bits=bits)
 
 
 def _many(n: int) -> str:
@@ -204,16 +210,22 @@ def reciprocal_power_sum(x: Operand, n: Count, order: int = 1) -> Value:
         if order == 1:
             return last.digamma() - first.digamma()
         return arb(order).zeta(first) - arb(order).zeta(last)
+    harmonic = order == 1 and isinstance(x, fmpq) and x.q == 1 and 0 < x <= n
+    _require_sum(x, n, order, harmonic)
     if not isinstance(x, fmpq):
-        job = f"A sum of {_many(n)} fractions in symbols"
-        require(job, _SYMBOLIC_ROUTE, memory=40 * (order * n) ** 2 * n.bit_length() // 8)
         return total((x + i) ** -order for i in range(n))
-    job = f"An exact sum of {_many(n)} fractions"
-    if order == 1 and x.q == 1 and 0 < x <= n:
-        require(job, NUMERIC_ROUTE, bits=6 * n)
+    if harmonic:
         return fmpq.harmonic(int(x) + n - 1) - fmpq.harmonic(int(x) - 1)
-    require(job, NUMERIC_ROUTE, bits=order * n * (bit_size(x) + n.bit_length()))
     return _reciprocal_sum(int(x.p), int(x.q), n, order) * x.q**order
+
+
+def _require_sum(x: Value, n: int, order: int, harmonic: bool) -> None:
+    if isinstance(x, fmpq):
+        bits = 6 * n if harmonic else order * n * (bit_size(x) + n.bit_length())
+        require(f"An exact sum of {_many(n)} fractions", NUMERIC_ROUTE, bits=bits)
+    else:
+        memory = 5 * (order * n) ** 2 * n.bit_length()
+        require(f"A sum of {_many(n)} fractions in symbols", _SYMBOLIC_ROUTE, memory=memory)
 
 
 def _reciprocal_sum(first: int, difference: int, n: int, order: int) -> fmpq:

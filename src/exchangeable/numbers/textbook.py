@@ -201,9 +201,11 @@ def _written(terms: _Terms) -> Expr:
     """Terms whose coefficients differ only by a number share a bracket."""
     brackets: dict[Value, list[tuple[Value, Expr]]] = {}
     for scale, powers in terms:
-        number, shared = scale.reduced() if isinstance(scale, Ratio) else scale, ONE
-        if isinstance(number, Ratio):
-            number, shared = number.coefficient, Ratio(ONE, number.powers)  # type: ignore[assignment]
+        scale = scale.reduced() if isinstance(scale, Ratio) else scale
+        number, factors = (
+            (scale.coefficient, scale.powers) if isinstance(scale, Ratio) else (scale, {})
+        )
+        shared = from_powers(ONE, factors)
         monomial = sympy.Mul(*(atom**exponent for atom, exponent in powers.items()))
         brackets.setdefault(shared, []).append((number, monomial))
     return sympy.Add(
