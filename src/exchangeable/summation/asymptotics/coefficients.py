@@ -16,7 +16,7 @@ from sympy import Expr
 
 from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute, to_sympy
 from exchangeable.numbers.signs import ANY, NEGATIVE, POSITIVE, Signs
-from exchangeable.numbers.special import factorial, gamma_ratio
+from exchangeable.numbers.special import factorial, gamma_ratio, power
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, product, total
 from exchangeable.summation.asymptotics.regime import NONZERO, Depends, OutOfReach, Regime
 
@@ -54,6 +54,12 @@ def is_whole(value: Value) -> TypeGuard[fmpq]:
     return isinstance(value, fmpq) and value.q == 1
 
 
+def raised(base: Value, exponent: int) -> Value:
+    if abs(exponent) == 1:
+        return base if exponent == 1 else ONE / base
+    return power(base if exponent > 0 else ONE / base, abs(exponent))
+
+
 @lru_cache(maxsize=4096)
 def is_rational(formula: Expr) -> bool:
     """Whether it is a rational function of its symbols."""
@@ -81,11 +87,15 @@ def _rising(start: Expr, length: Expr) -> Expr:
     return sympy.RisingFactorial(start, length, evaluate=False)
 
 
+def _gamma(z: Expr) -> Expr:
+    return sympy.gamma(z, evaluate=False)  # SymPy would work out a factorial of any size.
+
+
 _RELATIVES: dict[Any, Callable[..., Expr]] = {
-    sympy.factorial: lambda n: sympy.gamma(n + 1),
+    sympy.factorial: lambda n: _gamma(n + 1),
     sympy.FallingFactorial: lambda x, n: _rising(x - n + 1, n),
-    sympy.binomial: lambda x, n: _rising(x - n + 1, n) / sympy.gamma(n + 1),
-    sympy.beta: lambda a, b: sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b),
+    sympy.binomial: lambda x, n: _rising(x - n + 1, n) / _gamma(n + 1),
+    sympy.beta: lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b),
     sympy.harmonic: _harmonic,
 }
 
@@ -112,7 +122,7 @@ class Coefficients:
         if constant.is_Add or constant.is_Mul:
             return (total if constant.is_Add else product)(map(self.of, constant.args))
         if constant.is_Pow and constant.exp.is_Integer:
-            return self.of(constant.base) ** int(constant.exp)
+            return raised(self.of(constant.base), int(constant.exp))
         if constant is sympy.pi:
             return self.named(sympy.sqrt(sympy.pi)) ** 2
         if constant.is_Pow and not constant.base.is_zero:
@@ -271,12 +281,12 @@ class Coefficients:
             else:
                 positive = base is sympy.E or self.regime.positive(self.of(base))
                 root = self.named(base ** (rest / number.q), POSITIVE if positive else ANY)
-            found.append(root ** int(number.p))
+            found.append(raised(root, int(number.p)))
         return product(found)
 
     def power(self, base: Value, exponent: Value) -> Value:
         if is_whole(exponent):
-            return base ** int(exponent.p)
+            return raised(base, int(exponent.p))
         _, rest = self._split(base)
         found = self.exp(exponent * self.log(base / rest))
         if rest == ONE:

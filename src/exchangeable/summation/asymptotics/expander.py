@@ -40,6 +40,7 @@ class Approach(NamedTuple):
 def polynomial_terms(factor: Factor, approach: Approach) -> dict[int, Value] | None:
     """The coefficient of each power of x, largest first, if it is a polynomial in the symbol."""
     symbol, point, side = approach
+    require("Expanding this polynomial", "Use a smaller exponent", memory=200 * factor.degree)
     if (found := factor_coefficients(factor, symbol)) is None:
         return None
     if point.is_infinite:

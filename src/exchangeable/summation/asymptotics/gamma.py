@@ -7,6 +7,7 @@ from math import comb
 import sympy
 from flint import fmpq
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.special import factorial
 from exchangeable.numbers.values import ONE, ZERO, Value, total
 from exchangeable.summation.asymptotics.coefficients import LONGEST_SHIFT, is_whole
@@ -108,6 +109,7 @@ def _of_fixed_length(z: Series, m: Value) -> Series:
     if lift is None:
         ring.doubts.add(1 / ring.gamma(centre + m))
     if is_whole(m) and (is_whole(centre) or abs(int(m.p)) <= LONGEST_SHIFT):
+        require("Expanding this product", "Use a symbol for its length", steps=int(m.p) ** 2)
         found = ring.term(ONE)
         for i in range(min(int(m.p), 0), max(int(m.p), 0)):
             found *= z + i

@@ -19,7 +19,7 @@ from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.precision import Undecided
 from exchangeable.numbers.signs import ANY, NEGATIVE, POSITIVE
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, equal, product
-from exchangeable.summation.asymptotics.coefficients import is_rational
+from exchangeable.summation.asymptotics.coefficients import is_rational, raised
 from exchangeable.summation.asymptotics.expander import Approach, Expander, polynomial_terms
 from exchangeable.summation.asymptotics.regime import (
     NONZERO,
@@ -149,13 +149,13 @@ def _generic_limit(formula: Expr | Value, expander: Expander) -> Expr | Value:
             power, coefficient = next(iter(terms.items()))
             if exponent < 0 and len(terms) > 1 and isinstance(coefficient, Ratio):
                 expander.doubts.add(coefficient)
-            leading.append(coefficient**exponent)
+            leading.append(raised(coefficient, exponent))
             degree += power * exponent
         else:
             whole = part.expression if isinstance(part, Factor) else part
             found, monomial = _leading_term(whole, exponent < 0, expander)
             bounded |= found is None
-            leading.append(ONE if found is None else found ** abs(exponent))
+            leading.append(ONE if found is None else raised(found, abs(exponent)))
             order = times(order, monomial, fmpq(abs(exponent)))
     order = Monomial(order.power + degree, order.logs, order.exponential)
     if ZERO in leading or (direction := expander.direction(order)) < 0:

@@ -15,6 +15,8 @@ from exchangeable.numbers.values import ONE, ZERO, Operand, Value, as_value, tot
 from exchangeable.summation.asymptotics.coefficients import Coefficients, is_whole
 from exchangeable.summation.asymptotics.regime import OutOfReach
 
+_MULTIPLIED_OUT = 64
+
 Growth = tuple[fmpq, fmpq]
 """(a, b) stands for x^a (log x)^b."""
 
@@ -137,7 +139,7 @@ class Series:
     def __pow__(self, power: Operand) -> Series:
         """(c·m·(1 + u))^e by the binomial series, which needs c ≠ 0."""
         exponent, ring = as_value(power), self.ring
-        if is_whole(exponent) and exponent >= ZERO:
+        if is_whole(exponent) and 0 <= int(exponent.p) <= _MULTIPLIED_OUT:
             if exponent <= ONE:
                 return self if exponent else ring.term(ONE)
             half = self ** (exponent.p // 2)
