@@ -92,11 +92,11 @@ def public(value: Value) -> Any:
 @contextmanager
 def comparing(rtol: Any = None, digits: int | None = None) -> Iterator[Tolerance]:
     """Compute exactly where that can be done, and otherwise in balls of this many digits."""
-    if rtol is not None and not (isinstance(rtol, numbers.Real) and 0 < rtol < 1):
+    if rtol is not None and not (isinstance(rtol, numbers.Real) and 0 < float(rtol) < 1):
         raise ValueError(f"rtol must be a number between 0 and 1, such as 1e-9, got {brief(rtol)}")
     with (
         watching_floats(accepted=rtol is not None) as floats,
         working_precision(bits_for(digits or DEFAULT_DIGITS) + 64),
         exactly(),
     ):
-        yield Tolerance(rtol and float(rtol), floats)
+        yield Tolerance(None if rtol is None else float(rtol), floats)

@@ -105,12 +105,9 @@ class _Ring:
 def identical(left: Expr, right: Expr) -> bool:
     ring = _Ring(left, right)
     (a, b), (c, d) = ring.fraction(left), ring.fraction(right)
-    difference = a * d - c * b
-    # Atoms such as sin(x) and cos(x) can be related in ways that polynomials do not see.
-    # SymPy's `simplify` sees more, but is wrong about rising factorials of negative numbers.
-    related = any(not x.is_polynomial() or x.is_number for x in ring.present(difference))
-    related = related and not sympy.Tuple(left, right).has(sympy.rf, sympy.ff)
-    return bool(difference.is_zero() or (related and ring.expression(difference).simplify() == 0))
+    # Atoms can be related in ways that polynomials do not see, as sqrt(2) and sqrt(8) are.
+    difference = ring.expression(a * d - c * b).rewrite([sympy.sin, sympy.cos], sympy.exp)
+    return bool(sympy.expand(difference, func=True) == 0)
 
 
 @dataclass(frozen=True)
@@ -183,8 +180,8 @@ class _Signs(_Ring):
         if self._evident(polynomial, strict):
             return 1
         constant, factors = polynomial.factor()
-        signs = (self._kept(x, strict) ** int(e) for x, e in factors if strict or e % 2)
-        return ((constant > 0) - (constant < 0)) * prod(signs)  # type: ignore[no-any-return]
+        signs = (int(self._kept(x, strict) ** e) for x, e in factors if strict or e % 2)
+        return (int(constant > 0) - int(constant < 0)) * prod(signs)
 
     def _kept(self, factor: Any, strict: bool) -> int:
         """The sign that all its coefficients in a, b and c have, or in the ranges too, or 0."""

@@ -11,7 +11,7 @@ import sympy
 from exchangeable.checks.bounded.axioms import Agreement, Axioms
 from exchangeable.checks.bounded.claim import Check, Claim, braced
 from exchangeable.checks.bounded.enumeration import Enumeration, Level
-from exchangeable.checks.bounded.verify import run
+from exchangeable.checks.bounded.verify import by_field, run
 from exchangeable.checks.names import labels_of
 from exchangeable.checks.tolerance import comparing
 from exchangeable.checks.verdict import SequenceReport, Verdict
@@ -116,7 +116,7 @@ def verify_sequences(model: Model, n: int, *, rtol: float | None = None) -> Sequ
         repr(model),
         enumeration.covered,
         enumeration.method,
-        *verdicts,
+        **by_field(verdicts),
         n=enumeration.size,
         partition_exchangeable=symmetric.verdict(covered),
         sufficientness=sufficientness,

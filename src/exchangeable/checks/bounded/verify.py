@@ -59,8 +59,11 @@ def verify(model: Model, n: int, method: str = "auto", *, rtol: float | None = N
             n, covered = enumeration.size, enumeration.covered
     covered += FORGOTTEN if names_differ(model) and not names else ""
     # Between them, the named sequences cover every set partition that is possible.
-    sizes: dict[str, Any] = {"n": n, "set_partitions": bell(n)}
-    return Report(repr(model), covered, method, *verdicts, **sizes)
+    return Report(repr(model), covered, method, **by_field(verdicts), n=n, set_partitions=bell(n))
+
+
+def by_field(verdicts: list[Verdict]) -> dict[str, Any]:
+    return dict(zip((*CLAIMS, "closed_form"), verdicts, strict=False))
 
 
 def run(
