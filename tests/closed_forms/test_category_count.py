@@ -4,6 +4,7 @@ import random
 from itertools import accumulate
 from math import comb, prod
 
+import numpy as np
 import pytest
 import sympy
 from flint import arb, fmpq
@@ -55,7 +56,8 @@ def test_doubles_enclose_the_exact_law(n=120):
     rng = random.Random(2)
     for step in [0, 1] * 5:
         a, b = (fmpq(rng.randrange(1, 10**9), 7 ** rng.randrange(25)) for _ in "ab")
-        table, masses = BetaBinomial(a, b, step, n)._doubles(), textbook(a, b, step, n)
+        with np.errstate(all="raise"):
+            table, masses = BetaBinomial(a, b, step, n)._doubles(), textbook(a, b, step, n)
         with working_precision(300):
             assert all(ball.overlaps(arb(masses[x])) for x, ball in table.pairs())
             assert table.between(3, 70).overlaps(arb(sum(masses[3:71])))

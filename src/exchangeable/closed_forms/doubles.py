@@ -87,13 +87,18 @@ class Doubles:
     roundings: float
     dropped: float = 0
     """At most how much probability is missing, from all outcomes together."""
+    growth: float = 0
+    """The roundings that each entry has beyond those of the one before."""
 
     def __post_init__(self) -> None:
-        if self.roundings + len(self.mantissas) > _MOST_ROUNDINGS:
+        if self.roundings + (1 + self.growth) * len(self.mantissas) > _MOST_ROUNDINGS:
             raise FloatingPointError
 
+    def _error(self, last: int, more: int = 0) -> arb:
+        return arb(1, (self.roundings + self.growth * last + more) * _UNIT)
+
     def band(self, floor: int) -> Doubles:
-        """Without the entries below 2^floor at either end."""
+        """Without the entries below 2^floor at either end, for a table with no `growth`."""
         kept = (self.exponents > floor).nonzero()[0]
         start, stop = int(kept[0]), int(kept[-1]) + 1
         dropped = self.dropped + (len(self.exponents) - stop + start) * 2.0 ** (floor + 1)
@@ -102,7 +107,7 @@ class Doubles:
 
     def pairs(self) -> Iterator[tuple[int, arb]]:
         """Every outcome of a table from which nothing was dropped."""
-        error = arb(1, self.roundings * _UNIT)
+        error = self._error(len(self.mantissas))
         wholes = np.ldexp(self.mantissas, 53).astype(np.int64).tolist()
         entries = zip(wholes, (self.exponents - 53).tolist(), strict=True)
         return enumerate((arb(entry) * error for entry in entries), self.first)
@@ -118,7 +123,7 @@ class Doubles:
         # Raising the negligible terms to 2⁻⁹⁰⁰ of the largest costs less than one rounding.
         top = int(exponents.max())
         found = float(np.ldexp(mantissas, (exponents - top).clip(min=-900).astype(np.int32)).sum())
-        error = arb(1, (self.roundings + len(mantissas)) * _UNIT)
+        error = self._error(min(places.stop, len(self.mantissas)), len(mantissas))
         return arb(found) * error * arb((1, top)) + missing
 
 
@@ -128,9 +133,12 @@ def from_ratios(start: arb, ratios: Rounded) -> Doubles:
     if start.rel_accuracy_bits() < 56 or abs(exponent) > 2**60:
         raise FloatingPointError
     size = int(exponent) + mantissa.bit_length()
-    # The logarithms only choose powers of 2 that keep the running product near 1.
-    scales = np.log2(ratios.array).cumsum().astype(np.int64)
-    steady = np.ldexp(ratios.array, -np.diff(scales, prepend=0).astype(np.int32))
-    mantissas, exponents = np.frexp(np.append(float(start * arb((1, -size))), steady).cumprod())
-    exponents = exponents + np.append(0, scales) + size
-    return Doubles(0, mantissas, exponents, 2 + len(steady) * (ratios.roundings + 1))
+    steps = np.concatenate(([float(start * arb((1, -size)))], ratios.array))
+    try:
+        products, scales = steps.cumprod(), np.zeros(1, np.int64)
+    except FloatingPointError:
+        # The logarithms only choose powers of 2 that keep the running product near 1.
+        scales = np.log2(steps).cumsum().astype(np.int64)
+        products = np.ldexp(steps, -np.diff(scales, prepend=0).astype(np.int32)).cumprod()
+    mantissas, exponents = np.frexp(products)
+    return Doubles(0, mantissas, exponents + (scales + size), 2, growth=ratios.roundings + 1)

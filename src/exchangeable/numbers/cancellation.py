@@ -14,18 +14,19 @@ def cancel_factorials(value: Operand) -> Operand:
     """Write those that differ by whole shifts in terms of the one that ends first."""
     if not isinstance(value, Ratio):
         return value
-    alike: dict[tuple[Expr, ...], list[tuple[int, int, Expr]]] = {}
+    alike: dict[tuple[Expr, Expr, bool], list[tuple[int, int, Expr]]] = {}
     for atom in irrational_atoms(value):
         if isinstance(atom, sympy.RisingFactorial | sympy.FallingFactorial | sympy.factorial):
             start, length = atom.args if len(atom.args) == 2 else (sympy.S.One, *atom.args)
             if isinstance(atom, sympy.FallingFactorial):
                 start -= length - 1
             # Moving a start that may not be positive could cross a pole of the gamma function.
-            low, start = _whole_shift(start) if start.is_positive else (0, start)
+            movable = bool(start.is_positive)
+            low, start = _whole_shift(start) if movable else (0, start)
             high, end = _whole_shift(start + low + length)
-            alike.setdefault((start, end), []).append((high, low, atom))
+            alike.setdefault((start, end, movable), []).append((high, low, atom))
     at: dict[Expr, Value] = {}
-    for (start, end), found in alike.items():
+    for (start, end, _), found in alike.items():
         high, low, first = min(found, key=lambda entry: entry[:2])
         for other_high, other_low, atom in found:
             if atom != first and other_high - high + abs(other_low - low) <= _LARGEST_SHIFT:
