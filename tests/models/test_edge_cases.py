@@ -157,8 +157,8 @@ def test_assumptions_that_nothing_meets_are_no_verification():
     x = sigma**2
     rule = ex.Rule(old=(n_j - x) / (n - x / 2 - 2), new=(k * x - x / 2 - 2) / (n - x / 2 - 2))
     report = ex.verify(rule, 4)
-    grid = (F(i, 20) for i in range(60))
-    assert not report or any(all(c.subs(sigma, at) for c in report.assumptions) for at in grid)
+    assert report.exchangeable and report.consistent and report.normalized.holds is None
+    assert "found no values of the symbols" in report.normalized.detail
 
 
 @pytest.mark.parametrize("x", [-alpha * theta, -alpha - theta, -sqrt(theta)], ids=str)

@@ -145,7 +145,7 @@ class LawProcess(Process):
     start = ()
 
     def __init__(self, law: Callable[[Labels], Value]) -> None:
-        self._law = cache(law)
+        self._law = law
 
     def steps(self, state: Labels, sizes: Sizes, labels: Sequence[int]) -> list[Labels]:
         return [(*state, label) for label in labels]

@@ -29,7 +29,7 @@ from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, equal, total
 from exchangeable.partitions.seen import Seen
 from exchangeable.partitions.set_partition import from_labels
 
-_SMALLER = "Use a smaller n, or a named family"
+_SMALLER = "Use a smaller n"
 _FAMILY = "Write the rule as Rule(old=, new=), or use a named family"
 
 

@@ -6,7 +6,7 @@ FLINT aborts the interpreter when memory runs out, so sizes are estimated before
 from dataclasses import dataclass
 from math import log10
 
-NUMERIC_ROUTE = "Ask for enclosures instead, with model.numeric()"
+NUMERIC_ROUTE = "Give any symbols values, and ask for enclosures with model.numeric()"
 
 
 class TooLarge(ValueError):

@@ -35,7 +35,7 @@ def by_rule(
 ) -> Any:
     """Labels drawn one observation at a time, by a rule of the block sizes."""
     states = n * min(size, 2 ** min(n, 40))
-    require("Sampling step by step", "Use a named family, or fewer draws", steps=60 * states)
+    require("Sampling step by step", "Use a smaller n, or fewer draws", steps=60 * states)
     return walk(
         start, lambda sizes: checked_row(rule(sizes) if sizes else [ONE]), grown, n, size, rng
     )
@@ -43,7 +43,9 @@ def by_rule(
 
 def by_history(process: Process, n: int, size: int, rng: Generator) -> Any:
     """Outcomes drawn one at a time, by a rule that sees all the earlier ones."""
-    require("Sampling step by step", "Use a named family", steps=n * size * (30 + n // 100))
+    require(
+        "Sampling step by step", "Use a smaller n, or fewer draws", steps=n * size * (30 + n // 100)
+    )
     start: Labels = ()
 
     def row(outcomes: Labels) -> list[fmpq]:

@@ -40,6 +40,9 @@ def assert_laws(model, futures, t, seen):
     assert dict(model.species_seen(1, MORE).items()) == law_of(
         lambda x: sizes_of(x).count(1), futures
     )
+    assert model.species(MORE).mean() == sum(len(set(x)) * p for x, p in futures.items())
+    twice = sum(sizes_of(x).count(2) * p for x, p in futures.items())
+    assert model.species_seen(2, MORE).mean() == twice
     fresh = law_of(lambda x: x[-1] not in {*seen, *x[:-1]}, futures).get(True, 0)
     assert model.discovery(MORE - 1) == fresh and fresh in model.numeric(12).discovery(MORE - 1)
     first = law_of(lambda x: x[0], futures)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, pairwise
 from math import comb, inf
 from typing import Any, Protocol
@@ -37,6 +38,8 @@ from exchangeable.partitions.enumeration import integer_partitions, set_partitio
 from exchangeable.partitions.seen import Seen, by_category
 from exchangeable.partitions.set_partition import SetPartition, from_labels
 
+_SMALLER = "Use a smaller n"
+
 
 class Probabilities(Protocol):
     """A model, as the generic routes see it."""
@@ -60,7 +63,8 @@ def abundances(model: Probabilities, n: int) -> LazyLaw[Abundances]:
     def mass(a: Abundances) -> Value:
         return model._evidence(Seen.of_shape(a.items()), summed=True) if a.n == n else ZERO
 
-    pairs = lambda: abundance_pairs(model, n)  # noqa: E731
+    cheaper = _SMALLER + ", or ask for one .pmf(x)" * model.definition.exchangeable
+    pairs = partial(abundance_pairs, model, n, cheaper)
     return LazyLaw("abundances", pairs, read, _direct(model, mass), shape_estimate(n))
 
 
@@ -82,8 +86,7 @@ def _normalized(pairs: Pairs[Any]) -> Pairs[Any]:
     return [(x, p * scale) for x, p in pairs]
 
 
-def abundance_pairs(model: Probabilities, n: int) -> Pairs[Abundances]:
-    cheaper = "Use a smaller n, or ask for one .pmf(x)"
+def abundance_pairs(model: Probabilities, n: int, cheaper: str = _SMALLER) -> Pairs[Abundances]:
     require("Listing the partition vectors", cheaper, memory=shape_estimate(n) * 1500)
     if model.definition.exchangeable or not n:
         shapes = list(integer_partitions(n))
@@ -101,7 +104,7 @@ def partitions(model: Probabilities, n: int) -> LazyLaw[SetPartition]:
     def mass(x: SetPartition) -> Value:
         return model._evidence(Seen.of_history(x.labels)) if x.n == n else ZERO
 
-    pairs = lambda: partition_pairs(model, n)  # noqa: E731
+    pairs = partial(partition_pairs, model, n)
     return LazyLaw(
         "partition", pairs, as_partition, _direct(model, mass), set_partition_estimate(n)
     )

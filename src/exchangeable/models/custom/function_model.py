@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from flint import fmpq
 from sympy import Expr
 
 from exchangeable.histories.walk import Walk, class_estimate
@@ -52,6 +54,8 @@ class FunctionModel(Model):
             raise ValueError(f"the function divides by zero at {at}") from error
 
     def _value(self, returned: Any, argument: Any) -> Value:
+        if type(returned) is Fraction:  # A check converts hundreds of thousands of these.
+            return fmpq(*returned.as_integer_ratio())
         try:
             value = to_value(returned, "a probability")
         except (TypeError, ValueError) as error:

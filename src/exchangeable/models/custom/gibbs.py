@@ -9,6 +9,7 @@ from typing import Any
 
 from sympy import Expr
 
+from exchangeable.closed_forms.integer_laws import definite
 from exchangeable.closed_forms.rational_rule import RationalRule
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.histories import sums
@@ -18,6 +19,7 @@ from exchangeable.models.base.statistics import NewSpecies, Statistic
 from exchangeable.models.custom.function_model import FunctionModel, Substitutions
 from exchangeable.models.custom.rule import in_counts, outside_counts
 from exchangeable.numbers import symbols
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.evaluation import evaluate, shift_ratio
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_expression
@@ -113,8 +115,9 @@ class Gibbs(GibbsModel):
 
     def _require_law(self, species: NewSpecies) -> None:
         """No identity shows that V is a law, so the sum is checked at the size that is asked."""
+        require("Summing the weights", "Use a smaller n", memory=1000 * (definite(species.n) + 1))
         law = super()._law_of(species)
-        if self.free_symbols or (species.n <= _LARGEST_EXACT_CHECK and not self._digits):  # type: ignore[operator]
+        if self.free_symbols or (definite(species.n) <= _LARGEST_EXACT_CHECK and not self._digits):
             sums.require_law([p for _, p in law.pairs()])
         else:
             with working_precision(128):

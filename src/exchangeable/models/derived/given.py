@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sympy import Expr
 
-from exchangeable.closed_forms.further import FurtherEppf
-from exchangeable.closed_forms.two_parameter import TwoParameter
+from exchangeable.closed_forms.further import FurtherEppf, FurtherTwoParameter
 from exchangeable.closed_forms.urn import Urn
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.histories import sums
@@ -26,7 +25,13 @@ from exchangeable.models.base import data
 from exchangeable.models.base.definition import Categories, Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.base.prediction import Prediction
-from exchangeable.models.base.statistics import CategoryCount, NewSpecies, Statistic
+from exchangeable.models.base.statistics import (
+    CategoryCount,
+    NewSpecies,
+    Species,
+    SpeciesSeen,
+    Statistic,
+)
 from exchangeable.models.base.urn_model import UrnModel
 from exchangeable.models.derived.linear import Derived, Posterior
 from exchangeable.models.derived.mixture import Mixture
@@ -37,7 +42,7 @@ from exchangeable.numbers.printing import brief, latex, text
 from exchangeable.numbers.real import answers
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import Count, whole
-from exchangeable.numbers.values import ZERO, Value, total
+from exchangeable.numbers.values import ZERO, Value, as_value, total
 from exchangeable.partitions.abundances import from_pairs, series_labels
 from exchangeable.partitions.seen import Seen, by_category
 from exchangeable.partitions.set_partition import SetPartition
@@ -222,11 +227,17 @@ class Given(Model):
         _ = self._seen.counts
         if self._further:
             return self._further._law_of(statistic)
-        family = self.model.definition.two_parameter
-        if family and isinstance(statistic, CategoryCount) and not self._seen.named:
-            urn = _family_urn(family, self._seen)
-            return _Urn(urn, self._seen.k)._law_of(statistic)
-        return super()._law_of(statistic)
+        law, family = super()._law_of(statistic), self.model.definition.two_parameter
+        if family is None or self._seen.named:
+            return law
+        further, m = FurtherTwoParameter(family, self._seen), statistic.n
+        if isinstance(statistic, CategoryCount):
+            return further.count(statistic.category, m)
+        if isinstance(statistic, Species):
+            return _with_mean(law, lambda: further.mean_species(m))
+        if isinstance(statistic, SpeciesSeen) and isinstance(m, int):
+            return _with_mean(law, lambda: further.mean_species_seen(statistic.r, m))
+        return law
 
     def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
         if isinstance(self._further, _Urn):
@@ -302,10 +313,10 @@ def _urn_after(definition: Definition, seen: Seen) -> Urn | None:
     if seen.named:
         return definition.named_urn and definition.named_urn.after(seen)
     family = definition.two_parameter
-    return _family_urn(family, seen) if family and family.sigma == ZERO and seen.k else None
+    if family is None or family.sigma != ZERO or not seen.k:
+        return None
+    return Urn([(as_value(count), 1) for count in seen.counts], family.theta, step=1)
 
 
-def _family_urn(family: TwoParameter, seen: Seen) -> Urn:
-    """The weights of the species seen, and of all others together."""
-    listed = [(family.step * count - family.sigma, 1) for count in seen.counts]
-    return Urn(listed, family.theta + seen.k * family.sigma, family.step)
+def _with_mean(law: LazyLaw[int], mean: Callable[[], Value]) -> LazyLaw[int]:
+    return replace(law, moment=lambda r: mean() if r == 1 else law.raw_moment(r))
