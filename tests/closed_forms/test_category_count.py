@@ -30,7 +30,7 @@ def textbook(a, b, step, n):
 
 
 def law(a, b, step, n, digits=None):
-    return ex.Distribution.from_formulas(BetaBinomial(a, b, step, n).law(), digits)
+    return ex.Distribution._from_formulas(BetaBinomial(a, b, step, n).law(), digits)
 
 
 WEIGHTS = [(1, 1), (4, 2), ("1/3", "1/7"), ("7/2", 900), ("1/1000000007", "5/2"), (0, 1), (2, 0)]
@@ -49,7 +49,7 @@ def test_every_route_gives_the_textbook_law(a, b, step, n=41):
     assert exact.median() == next(x for x, p in enumerate(sums) if 2 * p >= 1)
     assert exact.items() == [(x, p) for x, p in enumerate(masses) if p]
     runs = count_from_runs(n, lambda r: grown(a, r, step) / grown(a + b, r, step))
-    assert ex.Distribution.from_formulas(runs).items() == exact.items()
+    assert ex.Distribution._from_formulas(runs).items() == exact.items()
 
 
 def test_doubles_enclose_the_exact_law(n=120):

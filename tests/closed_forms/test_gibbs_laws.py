@@ -13,7 +13,7 @@ from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.special import falling, rising
 from exchangeable.partitions.seen import Seen
 
-as_law = ex.Distribution.from_formulas
+as_law = ex.Distribution._from_formulas
 ORDERS = [{1: 2}, {1: 1, 2: 1}, {2: 2, 3: 1}, {4: 1, 5: 1}]
 
 

@@ -91,5 +91,5 @@ def test_draws_follow_the_law():
 def test_a_second_cdf_is_free():
     calls = []
     lazy = LazyLaw("x", list, bounds=(0, 9), at_most=lambda x: calls.append(x) or ONE / 3)
-    law = ex.Distribution.from_formulas(lazy)
+    law = ex.Distribution._from_formulas(lazy)
     assert law.cdf(4) == law.cdf(4) and calls == [4]

@@ -153,12 +153,13 @@ def test_a_whole_number_of_categories_in_disguise():
     assert ex.PitmanYor(2 * log(2), -log(2)).eppf([1, 1, 1]) == 0
 
 
-def test_assumptions_that_nothing_meets_are_no_verification():
+def test_assumptions_are_met_where_the_rule_is_a_law():
     x = sigma**2
     rule = ex.Rule(old=(n_j - x) / (n - x / 2 - 2), new=(k * x - x / 2 - 2) / (n - x / 2 - 2))
     report = ex.verify(rule, 4)
-    assert report.exchangeable and report.consistent and report.normalized.holds is None
-    assert "found no values of the symbols" in report.normalized.detail
+    grid = (F(i, 20) for i in range(1, 60))
+    met = [at for at in grid if all(c.subs(sigma, at) for c in report.assumptions)]
+    assert report and met == [2] and ex.verify(rule.subs(sigma, 2), 4)
 
 
 @pytest.mark.parametrize("x", [-alpha * theta, -alpha - theta, -sqrt(theta)], ids=str)

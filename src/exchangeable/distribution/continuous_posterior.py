@@ -86,7 +86,7 @@ class _OnWholeNumbers(UnlistedLaw):
             return [(t, self._mass(sympy.Integer(t))) for t in range(low, high + 1)]
 
         formulas = LazyLaw(str(name), pairs, bounds=(low, high), recipe=recipe)
-        return Distribution.from_formulas(formulas, digits)
+        return Distribution._from_formulas(formulas, digits)
 
     def _quantile(self, level: fmpq) -> int:
         def short(t: int) -> bool:

@@ -87,7 +87,7 @@ class Distribution(Summaries, Generic[T]):
             raise ValueError(f"the probabilities must sum to 1, and these sum to {brief(mass)}")
 
     @classmethod
-    def from_formulas(cls, formulas: LazyLaw[T], digits: int | None = None) -> Distribution[T]:
+    def _from_formulas(cls, formulas: LazyLaw[T], digits: int | None = None) -> Distribution[T]:
         """A lazy law. With `digits`, its formulas run under a working precision."""
         law = object.__new__(cls)
         law._formulas, law._digits = formulas, digits
@@ -370,7 +370,7 @@ class Distribution(Summaries, Generic[T]):
             pairs()
         old = self._formulas
         formulas = LazyLaw(old.name, pairs, old.read, size=len(event), bounds=old.bounds)
-        return Distribution.from_formulas(formulas, self._digits)
+        return Distribution._from_formulas(formulas, self._digits)
 
     def map(self, f: Callable[[T], Hashable], name: str = "outcome") -> Distribution[Any]:
         """The law of f(X).
@@ -389,7 +389,7 @@ class Distribution(Summaries, Generic[T]):
             return grouped((images[x], p) for x, p in self._formulas.all_pairs() if x in images)
 
         formulas = LazyLaw(name, pairs, size=len(set(images.values())))
-        return Distribution.from_formulas(formulas, self._digits)
+        return Distribution._from_formulas(formulas, self._digits)
 
     def co_clustering(self) -> Any:
         """For a law on set partitions, the matrix of P(items i + 1 and j + 1 share a block).

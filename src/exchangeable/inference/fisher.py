@@ -356,7 +356,7 @@ class NegativeBinomialSeries(Parametrized):
             size=shape_estimate(n),
             recipe=(type(self).given, (self, n)),
         )
-        return Distribution.from_formulas(formulas, self._digits)
+        return Distribution._from_formulas(formulas, self._digits)
 
     def _latex_formulas(self) -> str:
         mean = r"\theta\eta^r/r" if self._nu == ZERO else r"\theta\,\Gamma(r + \nu)\,\eta^r/r!"

@@ -143,7 +143,7 @@ def posterior(
 
     inexact = any(isinstance(weight, arb) for weight in weights.values())
     law = LazyLaw("partition", pairs, as_partition, size=len(weights))
-    return Distribution.from_formulas(law, prior._digits or (DEFAULT_DIGITS if inexact else None))
+    return Distribution._from_formulas(law, prior._digits or (DEFAULT_DIGITS if inexact else None))
 
 
 def sequences(model: Probabilities, n: int) -> LazyLaw[Any]:

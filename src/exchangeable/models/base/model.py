@@ -221,7 +221,7 @@ class Model(Parametrized, ABC):
     def _law(self, law: LazyLaw[T], name: str, method: str, *arguments: Any) -> Distribution[T]:
         recipe = methodcaller(method, *arguments), (self,)
         law = replace(law, name=name or law.name, recipe=recipe)
-        return Distribution.from_formulas(law, self._digits)
+        return Distribution._from_formulas(law, self._digits)
 
     def _sampled(self, n: Any, size: Any, rng: Generator, names: bool = False) -> Any:
         import numpy as np

@@ -165,7 +165,7 @@ class Mixture(Derived):
     def _law(self, law: LazyLaw[Any], name: str, method: str, *arguments: Any) -> Any:
         found = super()._law(law, name, method, *arguments)
         if self._in_symbols and method in _PROBABILITY_IN:
-            found = _WeightedSums.from_formulas(found._formulas)
+            found = _WeightedSums._from_formulas(found._formulas)
             vars(found)["written"] = getattr(self, _PROBABILITY_IN[method])
         return found
 
