@@ -1,4 +1,4 @@
-"""``python -m benchmarks [races|growth] [WORD]`` prints Markdown tables of timings."""
+"""``python -m benchmarks [races|growth|estimates] [WORD]`` prints Markdown tables of timings."""
 
 import argparse
 import importlib
@@ -39,12 +39,16 @@ def print_races(word: str, repeats: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["all", "races", "growth"], default="all")
+    parser.add_argument(
+        "part", nargs="?", choices=["all", "races", "growth", "estimates"], default="all"
+    )
     parser.add_argument("word", nargs="?", default="", help="run only jobs with this in their name")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    agreed = options.part == "growth" or print_races(options.word, options.repeats)
-    if options.part != "races":
+    agreed = options.part not in ("all", "races") or print_races(options.word, options.repeats)
+    if options.part in ("all", "estimates"):
+        importlib.import_module("benchmarks.estimates").print_estimates(options.word)
+    if options.part in ("all", "growth"):
         importlib.import_module("benchmarks.growth").print_growth(options.word)
     return 0 if agreed else 1
 

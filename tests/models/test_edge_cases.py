@@ -164,7 +164,9 @@ def test_assumptions_are_met_where_the_rule_is_a_law():
 
 @pytest.mark.parametrize("x", [-alpha * theta, -alpha - theta, -sqrt(theta)], ids=str)
 def test_assumptions_in_several_symbols_must_be_met_somewhere(x):
-    assert not ex.verify(HOPPE.subs(theta=x), 4)
+    report = ex.verify(HOPPE.subs(theta=x), 4)
+    assert report.exchangeable and report.consistent and report.normalized.holds is None
+    assert "found no values of the symbols" in report.normalized.detail
 
 
 def test_assumptions_that_can_be_met():

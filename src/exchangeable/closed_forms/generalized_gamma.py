@@ -7,6 +7,7 @@ constant. For k ≤ n the alternating sum kills what those constants become, whi
 i of degree below n − 1. So only the terms at k = 1 need the incomplete gamma function.
 """
 
+from collections.abc import Callable
 from functools import partial
 from math import log2
 
@@ -26,7 +27,7 @@ class GeneralizedGammaWeights:
     def __init__(self, beta: Value, sigma: Value) -> None:
         self._beta, self._sigma = beta, sigma
         self._rows: dict[int, tuple[int, list[arb]]] = {}
-        self._terms = remembered(list)
+        self._terms: Callable[[], list[arb]] = remembered(list)
 
     def __call__(self, n: int, k: int) -> arb:
         """V(n, k) at the working precision. The sum cancels badly, so its own rises by itself."""

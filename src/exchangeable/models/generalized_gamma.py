@@ -39,7 +39,7 @@ class GeneralizedGamma(GibbsModel):
         self._weights = GeneralizedGammaWeights(self._beta, self._sigma)
 
     @property
-    def _digits(self) -> int:  # type: ignore[override]
+    def _digits(self) -> int:
         return super()._digits or DEFAULT_DIGITS
 
     def _weight(self, n: Count, k: Count) -> arb:

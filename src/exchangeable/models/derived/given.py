@@ -216,13 +216,13 @@ class Given(Model):
 
     def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
         if isinstance(statistic, NewSpecies):
-            further = statistic.seen
-            if further.k and not further.named:
+            more = statistic.seen
+            if more.k and not more.named:
                 raise ValueError(
                     "these counts do not say which of their species are in the earlier data: "
                     "give a list by category, or a mapping"
                 )
-            seen = self._merged(further) if further.k else self._seen
+            seen = self._merged(more) if more.k else self._seen
             return self.model._statistic(NewSpecies(statistic.n, seen))
         _ = self._seen.counts
         if self._further:
