@@ -7,9 +7,8 @@ way has n_j, where the text we worked from has n_j + 1 for both.
 import exchangeable as ex
 from exchangeable import t, theta
 
-assert ex.verify(ex.DeMorgan(t, theta), 8)
-named = ex.verify_sequences(ex.DeMorgan(2, theta), 6)
-assert named.normalized and named.exchangeable and named.consistent
+report = ex.prove(ex.DeMorgan(t, theta))
+assert report and not report.assumptions
 
-print("De Morgan's urn is exchangeable and consistent up to n = 8, for every t and θ.")
-print("With the names of t = 2 known species kept, it is so up to n = 6.")
+print("De Morgan's urn is exchangeable and consistent for every n, t and θ.")
+print(report.certificate)

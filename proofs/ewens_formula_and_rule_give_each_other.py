@@ -1,32 +1,26 @@
 """Ewens's rule gives the formula n!/θ(θ + 1)...(θ + n − 1) ∏ (θ/r)^a_r/a_r!, and conversely.
 
 Source: Zabell (1992), section 5.4. The formula itself is missing in the text we worked from.
+There are n!/∏ r!^a_r a_r! set partitions with a_r blocks of size r. So for an exchangeable law,
+the formula says that each has probability θ^k/(θ)_n ∏ (n_j − 1)!.
 """
 
 from sympy import cancel, factorial, prod, rf
 
 import exchangeable as ex
-from exchangeable import theta
+from exchangeable import k, n, n_j, theta
 
-N = 6
+rule = ex.Rule(old=n_j / (n + theta), new=theta / (n + theta))
+formula = ex.Gibbs(theta**k / rf(theta, n), 0)
 
+# The proof is an induction: each observation multiplies the formula by the rule's value.
+assert ex.prove_equal(rule, formula) and ex.prove(rule)
+assert formula.rule == rule.rule
 
-def formula(a):
+# A check on the count of set partitions.
+for a, p in formula.abundances(6).items():
     blocks = prod((theta / r) ** a_r / factorial(a_r) for r, a_r in a.items())
-    return factorial(a.n) / rf(theta, a.n) * blocks
+    assert cancel(p - factorial(6) / rf(theta, 6) * blocks) == 0
 
-
-def hoppe(sizes):
-    return [weight / (sum(sizes) + theta) for weight in (*sizes, theta)]
-
-
-from_rule = ex.Rule.from_function(hoppe)
-from_formula = ex.Law(lambda x: formula(x.abundances) / ex.count_set_partitions(x))
-for n in range(1, N + 1):
-    assert all(cancel(p - formula(a)) == 0 for a, p in from_rule.abundances(n).items())
-    for partition in ex.set_partitions(n - 1) if n > 1 else ():
-        old, new = from_formula.predict(partition)
-        assert [*old, new] == hoppe(partition.sizes)
-
-print(f"Up to n = {N} and for every θ, the rule's products sum to Ewens's formula,")
-print("and the formula's conditional probabilities are the rule.")
+print("The rule's products sum to Ewens's formula, and the formula's conditional probabilities")
+print("are the rule, for every n and θ.")

@@ -5,28 +5,30 @@ Source: Zabell (1992), sections 3.1 and 4. By de Finetti's theorem it is enough 
 independent draws with unknown p, since a law that is free of p survives any mixing.
 """
 
+from itertools import product
+
 import sympy
 
 import exchangeable as ex
 
-N = 4
 p, q = sympy.symbols("p q", positive=True)
 draws = ex.Multinomial([p, q, 1 - p - q])
+symmetric = draws.symmetrized()
+
+# The sequences with given frequencies are the reorderings of any one of them.
+assert ex.prove(draws).exchangeable and ex.prove(symmetric).exchangeable
 
 
-def is_sufficient(statistic, model, n):
-    law = model.sequences(n)
-    for value in set(map(statistic, law.support())):
-        given = law.given(lambda x, value=value: statistic(x) == value).items()
-        if any(chance != sympy.Rational(1, len(given)) for _, chance in given):
-            return False
-    return True
+# Those with given abundances are its reorderings and renamings. Renaming keeps the number of
+# orders, and two swaps generate every renaming. Each count is 0 or a symbol.
+def renaming_changes_nothing(chance):
+    counts = product(*[(0, c) for c in sympy.symbols("x y z", positive=True, integer=True)])
+    return all(chance([x, y, z]) == chance([y, x, z]) == chance([x, z, y]) for x, y, z in counts)
 
 
-for n in range(1, N + 1):
-    assert is_sufficient(lambda x: tuple(sorted(x)), draws, n)
-    assert is_sufficient(ex.Abundances.from_sequence, draws.symmetrized(), n)
-    assert not is_sufficient(ex.Abundances.from_sequence, draws, n)
+assert renaming_changes_nothing(symmetric.counts_probability)
+assert not renaming_changes_nothing(draws.counts_probability)
+assert draws.sequence_probability([0]) - draws.sequence_probability([1]) == p - q
 
-print(f"For t = 3, every p and N up to {N}, the frequencies are sufficient.")
+print("For t = 3 and every N and p, the frequencies are sufficient.")
 print("The abundances are sufficient once the categories are symmetric, and not before.")

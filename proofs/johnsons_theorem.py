@@ -8,47 +8,44 @@ assumed of f.
 import sympy
 
 import exchangeable as ex
+from exchangeable import alpha, n, n_j, t
 
-BOUND = 4
 f = sympy.Function("f", positive=True)
-x, alpha = sympy.symbols("x alpha")
+u = sympy.Function("u", positive=True)
+ratio = sympy.Function("ratio", real=True)
+a = sympy.Symbol("a", nonnegative=True, integer=True)
 
 
-def factors(value):
-    parts = sympy.fraction(sympy.cancel(value))
-    assert parts[0] != 0
-    return {factor for part in parts for factor, _ in sympy.factor_list(part)[1]}
+def total(f, *counts):
+    """The sum of the t predictions, when the categories that are not listed are unseen."""
+    return sum(f(count, sum(counts)) for count in counts) + (t - len(counts)) * f(0, sum(counts))
 
 
-def solve(t):
-    """Every f(n_i, N) in terms of x = f(0, 1). Given the earlier N, the equations are linear."""
-    rule = ex.SequenceRule(t, lambda seen: [f(seen.count(i), len(seen)) for i in range(t)])
-    equations = [equation.lhs for equation in ex.conditions(rule, BOUND + 1, sequences=True)]
-    known = {f(0, 1): x}
-    for size in range(BOUND + 1):
-        unknowns = [f(n_i, size) for n_i in range(size + 1) if f(n_i, size) not in known]
-        latest = [e for e in equations if max(value.args[1] for value in e.atoms(f)) == size]
-        latest = list(dict.fromkeys(e.xreplace(known) for e in latest))
-        left, right = sympy.linear_eq_to_matrix(latest, unknowns)
-        rows = list(left.T.to_DM().to_field().rref()[1])
-        left, right = left[rows, :], right[rows, :]
-        determinant = left.det(method="domain-ge")
-        numerators = left.adjugate() * right
-        # At no x is there a second solution. Either the determinant is a product of factors of
-        # earlier probabilities, which are not 0, or by Cramer's rule a multiple of it is one.
-        not_zero = set().union(*map(factors, known.values()))
-        assert any(factors(value) <= not_zero for value in (determinant, numerators[0]))
-        solution = (numerators / determinant).applyfunc(sympy.cancel)
-        known |= dict(zip(unknowns, solution, strict=True))
-        assert all(sympy.cancel(e.xreplace(known)) == 0 for e in latest)
-    return known
+def line(count, size):
+    return u(size) * (1 + ratio(size) * count)
 
 
-for t in (3, 4, 5):
-    for value, solution in solve(t).items():
-        n_i, size = value.args
-        # Every x but 1/t is α/(1 + tα) for one α, namely x/(1 − tx).
-        johnson = solution.subs(x, alpha / (1 + t * alpha))
-        assert sympy.cancel(johnson - (n_i + alpha) / (size + t * alpha)) == 0
-        assert solution.subs(x, sympy.Rational(1, t)) == sympy.Rational(1, t)
-    print(f"t = {t}: f(n_i, N) is (n_i + alpha)/(N + {t}*alpha), or 1/{t}, for N up to {BOUND}.")
+# 1. For 0 ≤ a < N, both totals below are 1. They need a third category. So f(a, N) has a constant
+# step in a, and is a line, whose value u(N) at 0 is positive.
+moved = total(f, a + 1, 0, n - a - 1) - total(f, a, 1, n - a - 1)
+assert sympy.solve(moved, f(a + 1, n)) == [f(a, n) + f(1, n) - f(0, n)]
+
+# 2. After the counts (0, 1, N − 1), the first two categories are as likely to come next in one
+# order as in the other. So by induction the ratio is one number ρ for all N ≥ 1.
+swapped = line(0, n) * line(1, n + 1) - line(1, n) * line(0, n + 1)
+assert sympy.cancel(swapped / (ratio(n + 1) - ratio(n))).is_positive
+
+# 3. The total fixes u(N). At N = 0 it gives 1/t, and so does the formula.
+rho = sympy.Symbol("rho", real=True)
+[level] = sympy.solve(total(line, n) - 1, u(n))
+found = line(n_j, n).subs(u(n), level).subs(ratio(n), rho)
+assert sympy.solve(total(f, 0) - 1, f(0, 0)) == [found.subs({n_j: 0, n: 0})]
+
+# 4. A negative ρ would make f(0, N) negative at a large N. Otherwise ρ is 0, or is some 1/α.
+assert ex.limit(n * found.subs({n_j: 0, rho: -alpha}), n, ex.oo).is_negative
+assert found.subs(rho, 0) == 1 / t
+assert sympy.cancel(found.subs(rho, 1 / alpha) - ex.Johnson(t, alpha).rule[0]) == 0
+print("f(n_i, N) is (n_i + α)/(N + tα) with α > 0, or is 1/t, for every N and t ≥ 3.")
+
+assert ex.prove(ex.Johnson(t, alpha)) and ex.prove(ex.Carnap(t, ex.oo))
+print("Conversely, both rules are exchangeable.")

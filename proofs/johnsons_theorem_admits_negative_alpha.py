@@ -26,10 +26,11 @@ for size in range(1, t * m + 1):
     for drawn in {order[:size] for order in orders}:
         share = Fraction(sum(order[:size] == drawn for order in orders), len(orders))
         assert rule.sequence_probability(drawn) == share
-print(f"alpha = {-m} is the urn with {m} balls of each of {t} colours, until it is empty.")
+print(f"α = {-m} is the urn with {m} balls of each of {t} colours, up to N = {t * m}.")
 
 # With α = −9/2, every sequence of up to 5 has a positive probability, and no urn need exist.
 rule = johnson(t, Fraction(-9, 2))
 assert ex.verify_sequences(rule, 5) and all(p > 0 for _, p in rule.sequences(5).items())
 assert ex.verify_sequences(rule, 6).normalized.counterexample.values[0] < 0
-print("alpha = -9/2 meets all of Johnson's hypotheses for 5 observations, and is negative at 6.")
+print("α = -9/2 meets all of Johnson's hypotheses for 5 observations, and is negative at 6.")
+print("The bound is part of the claim, because without one Johnson's theorem forces α > 0.")

@@ -59,4 +59,5 @@ for name, printed, computed in figures:
     assert error == (printed in OFF_IN_THE_LAST_DIGIT), (name, printed, computed)
     rows.append([name, printed, computed, "last digit differs" if error else "agrees"])
 
+print("The figures for Williams's moths:")
 print(ex.Table(["figure", "printed", "computed", "verdict"], rows, digits=9))

@@ -4,43 +4,24 @@ Source: Zabell (1992), section 5.4, after Kingman. The frequencies are taken in 
 where each is an independent Beta(1, θ) share of what is left.
 """
 
-from math import factorial, prod
-
-import sympy
+from sympy import Symbol, beta, factorial, rf
 
 import exchangeable as ex
-from exchangeable import theta
+from exchangeable import k, n, theta
 
-BOUND = 6
-law, ewens = ex.PoissonDirichlet(theta), ex.Ewens(theta)
+# Ewens's law gives a set partition the probability V(n, k) ∏ (n_j − 1)!.
+V = theta**k / rf(theta, n)
+assert ex.prove_equal(ex.Gibbs(V, 0), ex.Ewens(theta))
 
+# By induction on the blocks. Suppose the first has a observations, and the k others have n.
+# The first is painted with the share W, the others miss it, and they see a fresh copy of the law.
+# So the first block multiplies the probability by E W^(a−1) (1 − W)^n, whatever the others are.
+a = Symbol("a", positive=True, integer=True)
+share = beta(a, theta + n) / beta(1, theta)
+assert ex.prove_equal(share.subs(n, 0), V.subs({n: a, k: 1}) * factorial(a - 1))
+assert ex.prove_equal(share * V, V.subs({n: n + a, k: k + 1}) * factorial(a - 1))
 
-def painted(sizes, power_sums):
-    """Σ ∏ p_i^size over distinct colours i, by inclusion and exclusion of shared colours."""
-    return sum(
-        prod((-1) ** (len(group) - 1) * factorial(len(group) - 1) for group in shared)
-        * power_sums([sum(sizes[j - 1] for j in group) for group in shared])
-        for shared in ex.set_partitions(len(sizes))
-    )
+# The library's own average of paintboxes agrees.
+assert ex.verify_equal(ex.PoissonDirichlet(theta).paintbox_mixture(), ex.Ewens(theta), 6)
 
-
-# A paintbox's probability is this polynomial in its power sums, so the mixture's is its mean.
-box = ex.Paintbox(["1/2", "1/4", "1/6", "1/12"])
-for n in range(1, BOUND + 1):
-    for shape in ex.integer_partitions(n):
-        fixed = painted(shape.counts, lambda orders: prod(sum(p**r for p in box.p) for r in orders))
-        assert fixed == box.eppf(shape)
-        assert sympy.cancel(painted(shape.counts, law.power_sum_moment) - ewens.eppf(shape)) == 0
-assert ex.verify_equal(law.paintbox_mixture(), ewens, BOUND)
-print(f"The mean paintbox probability is Ewens's, identically in θ, for n up to {BOUND}.")
-
-# For every n, by induction on the blocks. Suppose the first has a observations and the others b.
-# The first is painted with the share V, the others miss it, and they see a fresh copy of the law.
-# So the first block multiplies the probability by E V^(a−1) (1 − V)^b, whatever the others are.
-a, b, c = sympy.symbols("a b c", positive=True, integer=True)
-for others in ([], [b], [b, c]):
-    share = theta * sympy.beta(a, theta + sum(others))
-    # Ewens's ratio θ (a − 1)!/(θ + b)_a also depends on the others only through their total.
-    ratio = ewens.eppf([a, *others]) / ewens.eppf(others)
-    assert sympy.gammasimp((share / ratio).rewrite(sympy.gamma)) == 1
-print("Each further block multiplies both by the same factor, so they agree for every n and θ.")
+print("The mean paintbox probability is Ewens's, for every n and θ.")

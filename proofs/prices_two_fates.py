@@ -1,30 +1,28 @@
 """A species of a paintbox is seen once only, or again and again without end.
 
-Source: Zabell (1992), section 5.2, on Price. The first species has exactly j more appearances
-among n more observations with the probability below. For j ≥ 1 it tends to 0, so no finite count
-but 1 is possible, and for j = 0 it tends to the dust.
+Source: Zabell (1992), section 5.2, on Price. By exchangeability, the first species is seen r times
+among n with probability r E(a_r)/n. Its count never falls, so the limit of that probability is the
+chance that it is seen exactly r times in all.
 """
 
 import sympy
-from sympy import binomial
 
 import exchangeable as ex
 from exchangeable import n
 
-N = 5
-box = ex.Paintbox(["1/2", "1/3"])
+# Any two colours and dust, in proportion to x, y and 1.
+x, y = sympy.symbols("x y", positive=True)
+box = ex.Paintbox([x / (1 + x + y), y / (1 + x + y)])
+assert ex.prove(box).exchangeable
 
 
-def chance(j, n):
-    coloured = sum(p * binomial(n, j) * p**j * (1 - p) ** (n - j) for p in box.p)
-    return coloured + (box.dust if j == 0 else 0)
+def in_all(r):
+    return ex.limit(r * box.species_seen(r, n).mean() / n, n, ex.oo)
 
 
-for more in range(1, N + 1):
-    later = box.partitions(more + 1).map(lambda x: x.sizes[0] - 1)
-    assert all(later.pmf(j) == chance(j, more) for j in range(more + 1))
-limits = [sympy.limit(sympy.expand_func(chance(j, n)), n, ex.oo) for j in range(N)]
-assert limits == [box.dust, *[0] * (N - 1)]
+returns = sympy.Symbol("j", positive=True, integer=True)
+assert sympy.cancel(in_all(1) - box.dust) == 0
+assert in_all(1 + returns) == 0
 
-print(f"In {box}, the first species never returns with probability {box.dust}, the dust.")
-print(f"It returns just 1 to {N - 1} times with probability 0. The law was checked to n = {N + 1}.")
+print("The chance that the first species never returns is the dust. From 1 on, the chance is 0")
+print("for every number of returns, with two colours of any frequencies.")

@@ -9,29 +9,33 @@ import sympy
 import exchangeable as ex
 from exchangeable import n, n_j, theta
 
-BOUND = 7
-f, g = sympy.symbols("f g", cls=sympy.Function, positive=True)
-rule = ex.Rule(old=f(n_j, n), new=g(n))
-equations = [equation.lhs for equation in ex.conditions(rule, BOUND + 1)]
+f, g, u, ratio = sympy.symbols("f g u ratio", cls=sympy.Function, positive=True)
+a = sympy.Symbol("a", positive=True, integer=True)
 
-# g(1) is between 0 and 1, so it is θ/(1 + θ) for one θ > 0. Each later n is a linear problem.
-known = {g(1): theta / (1 + theta)}
-for size in range(1, BOUND + 1):
-    unknowns = [u for u in (g(size), *(f(j + 1, size) for j in range(size))) if u not in known]
-    latest = [e for e in equations if max(value.args[-1] for value in e.atoms(f, g)) == size]
-    latest = [e.xreplace(known) for e in latest]
-    left, _ = sympy.linear_eq_to_matrix(latest, unknowns)
-    square = left[list(left.T.to_DM().to_field().rref()[1]), :]
-    # There is no exceptional θ with a second solution.
-    assert sympy.factor(square.det(method="domain-ge")).is_nonzero
-    [solution] = sympy.linsolve(latest, unknowns)
-    known |= dict(zip(unknowns, solution, strict=True))
 
-    for count in range(1, size + 1):
-        ewens = ex.Ewens(theta).predict([count, size - count])
-        assert sympy.cancel(known[f(count, size)] - ewens.old[0]) == 0
-        assert sympy.cancel(known[g(size)] - ewens.new) == 0
-print(f"f(n_j, n) = n_j/(n + theta) and g(n) = theta/(n + theta), for n up to {BOUND}.")
+def total(f, *sizes):
+    """The sum of the predictions after blocks of these sizes, and singletons to make up n."""
+    return sum(f(size, n) for size in sizes) + (n - sum(sizes)) * f(1, n) + g(n)
 
-assert ex.prove(ex.Ewens(theta)).certificate.check()
-print("Conversely, that rule is exchangeable for every n.")
+
+def line(size, n):
+    return size * u(n)
+
+
+# 1. For 1 ≤ a < n, both totals are 1. So f(a, n) is a times u(n) = f(1, n).
+assert sympy.solve(total(f, a + 1) - total(f, a), f(a + 1, n)) == [f(a, n) + f(1, n)]
+
+# 2. An old species and a new one are as likely to come next in one order as in the other. So by
+# induction the ratio g(n)/u(n) is one positive number θ for all n.
+swapped = line(a, n) * g(n + 1) - g(n) * line(a, n + 1)
+swapped = swapped.replace(g, lambda n: ratio(n) * u(n))
+assert sympy.cancel(swapped / (ratio(n + 1) - ratio(n))).is_positive
+
+# 3. The total fixes u(n).
+[level] = sympy.solve(total(line, a).subs(g(n), theta * u(n)) - 1, u(n))
+found = ex.Rule(old=n_j * level, new=theta * level)
+assert ex.prove_equal(found, ex.Ewens(theta))
+print("f(n_j, n) = n_j/(n + θ) and g(n) = θ/(n + θ) with one θ > 0, for every n.")
+
+assert ex.prove(found)
+print("Conversely, that rule is exchangeable.")

@@ -4,28 +4,31 @@ The counts are then Bose–Einstein. Source: Zabell (1992), sections 3.2 and 3.3
 C(N + t − 1, t − 1) frequency vectors, where the text we worked from has C(N + t − 1, t).
 """
 
-from fractions import Fraction
-from functools import partial
-from math import comb, factorial, prod
+from sympy import Sum, binomial, factorial, symbols
 
 import exchangeable as ex
+from exchangeable import t
 
-N = 5
-
-
-def postulate(t, outcomes):
-    n = len(outcomes)
-    orders = factorial(n) // prod(factorial(outcomes.count(i)) for i in range(t))
-    return Fraction(1, comb(n + t - 1, t - 1) * orders)
+size, own, others, j = symbols("N n_j m j", nonnegative=True, integer=True)
 
 
-for t in (2, 3):
-    law = ex.SequenceLaw(t, partial(postulate, t))
-    assert ex.verify_sequences(law, N)
-    for n in range(1, N):
-        for counts, p in ex.Laplace(t).frequencies(n).items():
-            assert p == Fraction(1, comb(n + t - 1, t - 1))
-            assert law.predict(counts).old == tuple(Fraction(c + 1, n + t) for c in counts)
+def vectors(size, t):
+    return binomial(size + t - 1, t - 1)
 
-print(f"For t = 2 and 3 and up to N = {N}, the combination postulate gives (n_j + 1)/(N + t),")
-print("and Laplace's rule makes every frequency vector equally likely.")
+
+# By induction on t: one more category leaves any j ≤ N observations to the first t.
+assert vectors(size, 1) == 1
+assert ex.prove_equal(Sum(vectors(j, t), (j, 0, size)), vectors(size, t + 1))
+
+
+def postulate(own):
+    """A sequence's probability, without the other categories' factorials, which cancel below."""
+    orders = factorial(own + others) / factorial(own)
+    return 1 / (vectors(own + others, t) * orders)
+
+
+laplace = ex.Laplace(t).predict([own, others]).old[0]
+assert ex.prove_equal(postulate(own + 1) / postulate(own), laplace)
+
+print(f"The combination postulate gives Laplace's rule, {laplace} with m = N − n_j,")
+print("for every N and t. A rule fixes its law, so Laplace's rule gives the postulate too.")

@@ -14,5 +14,5 @@ leading = die.predict([20, 16, 16, 16, 16, 16]).old[0]
 trailing = die.predict([20, 40, 10, 15, 10, 5]).old[0]
 assert trailing < sympy.Rational(1, 6) < leading
 
-print(f"Face 1 is predicted at {ex.Real(leading, 6)} when it leads,")
+print(f"For the paper's two samples, face 1 is predicted at {ex.Real(leading, 6)} when it leads,")
 print(f"and at {ex.Real(trailing, 6)} when it trails. Both are rounded from exact rationals.")

@@ -3,16 +3,18 @@
 Source: Zabell (1992), section 5.4, for Ewens's law. So k is sufficient for θ.
 """
 
+from sympy import Product, Symbol, rf
+
 import exchangeable as ex
-from exchangeable import sigma, theta
+from exchangeable import k, n, sigma, theta
 
-N = 9
-for model, left in ((ex.Ewens(theta), set()), (ex.PitmanYor(theta, sigma), {sigma})):
-    for n in range(2, N + 1):
-        law = model.abundances(n)
-        assert all(theta in p.free_symbols for _, p in law.items())
-        for k in range(1, n + 1):
-            given = law.given(lambda a, k=k: a.k == k)
-            assert all(p.free_symbols <= left for _, p in given.items())
+i = Symbol("i", integer=True)
+for model, discount in ((ex.Ewens(theta), 0), (ex.PitmanYor(theta, sigma), sigma)):
+    # A set partition has probability V(n, k) ∏ (1 − σ)_(n_j − 1), and θ is in V alone.
+    V = Product(theta + i * discount, (i, 1, k - 1)) / rf(theta + 1, n - 1)
+    assert ex.prove_equal(model, ex.Gibbs(V, discount))
+    # The chance of k blocks has the same factor, so it cancels.
+    assert ex.prove_equal(model.species(n).pmf(k), V * ex.stirling(n, k, discount))
 
-print(f"Up to n = {N}, the law given k is free of θ, for Ewens and for Pitman–Yor at every σ.")
+print("Given k, a set partition has probability ∏ (1 − σ)_(n_j − 1)/S(n, k, σ), free of θ,")
+print("for every n, k and σ. Ewens's law is σ = 0.")
