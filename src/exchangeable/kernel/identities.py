@@ -8,14 +8,22 @@ import sympy
 from sympy import Expr
 
 from exchangeable.kernel.induction import Operator, Proof, applied, confirm
-from exchangeable.kernel.reading import BRANCHING, GAMMAS, NoRoom, Place, Reader
-from exchangeable.kernel.regions import OutOfReach, Region, meet, outside, plus
+from exchangeable.kernel.reading import BRANCHING, NoRoom, Place, Reader
+from exchangeable.kernel.regions import OutOfReach, Region, dot, meet, outside, plus
 from exchangeable.kernel.stirling import Stirling
-from exchangeable.kernel.terms import Piece, dot, scaled, within
+from exchangeable.kernel.terms import Piece, scaled, within
 
 _SEQUENCES = sympy.harmonic, sympy.polygamma, Stirling, sympy.Sum
 _COUNTING_LAST = sympy.RisingFactorial, sympy.FallingFactorial, sympy.binomial, sympy.Pow, sympy.exp
-_COUNTING = *GAMMAS, *BRANCHING, *_SEQUENCES, sympy.Rel, sympy.floor, sympy.ceiling, sympy.Mod
+_COUNTING = (
+    Stirling,
+    sympy.Rel,
+    sympy.floor,
+    sympy.ceiling,
+    sympy.Mod,
+    *BRANCHING.keys() - {sympy.Piecewise},
+)
+_SMOOTH = sympy.gamma, sympy.factorial, sympy.beta, sympy.harmonic, sympy.polygamma
 _RANGES = {
     "is_positive": sympy.Gt,
     "is_nonnegative": sympy.Ge,
@@ -45,11 +53,13 @@ class Identity(NamedTuple):
     condition: Any = sympy.true
     periods: tuple[tuple[Expr, int], ...] = ()
     """Whole symbols whose remainders are taken one by one, as floor(n/2) needs."""
+    generic: bool = False
+    """Whether a symbol that is only in gamma functions and polygammas is read as a parameter."""
     operator: Operator = ()
     """If there is one, the claim is that left − right satisfies this recurrence."""
 
     def goals(self, deadline: float = inf) -> Iterator[Goal]:
-        whole = whole_symbols(sympy.Tuple(*self[:3]))
+        whole = whole_symbols(sympy.Tuple(*self[:3]), self.generic)
         ranges = [
             relation(x, 0, evaluate=False)
             for x in whole
@@ -80,7 +90,7 @@ class Identity(NamedTuple):
             confirm(goal.ring, goal.pieces, proof)
 
 
-def whole_symbols(formula: Expr) -> list[Expr]:
+def whole_symbols(formula: Expr, generic: bool = False) -> list[Expr]:
     """The integer symbols that count something. Others, as t in rf(t, n), can be parameters."""
     counting: list[Expr] = []
     for part in sympy.preorder_traversal(formula):
@@ -88,7 +98,7 @@ def whole_symbols(formula: Expr) -> list[Expr]:
             counting += [end for limits in part.limits for end in limits[1:]]
         elif isinstance(part, _COUNTING_LAST):
             counting.append(part.args[-1])
-        elif isinstance(part, _COUNTING) and not part.is_Piecewise:
+        elif isinstance(part, _COUNTING) or (isinstance(part, _SMOOTH) and not generic):
             counting += part.args
     found = sympy.Tuple(*counting).free_symbols & formula.free_symbols
     return sorted((x for x in found if x.is_integer), key=lambda x: (x.name != "n", x.sort_key()))

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.reading import Reader
-from exchangeable.kernel.regions import Form, OutOfReach, bounds, meet, negation, plus
+from exchangeable.kernel.regions import Form, OutOfReach, bounds, dot, meet, negation, plus
 from exchangeable.kernel.terms import (
     GAMMA,
     HARMONIC,
@@ -18,7 +18,6 @@ from exchangeable.kernel.terms import (
     STIRLING,
     Atom,
     Piece,
-    dot,
     scaled,
     within,
 )

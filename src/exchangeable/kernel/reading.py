@@ -6,6 +6,7 @@ For the same reason, any part that is free of whole symbols can be one more para
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import factorial
 from typing import Any, NamedTuple
 
@@ -37,7 +38,6 @@ from exchangeable.kernel.terms import (
     Piece,
     Term,
     gathered,
-    scaled,
     times,
 )
 
@@ -254,44 +254,62 @@ class Reader(Algebra):
             raise NoRoom(1, 0)
         return self.units[self.free + level]
 
-    def _inside(self, limits: Any, at: Place) -> list[Place]:
-        """The place of the terms, unless there are none."""
+    def _inside(self, limits: Any, at: Place) -> Iterator[Place]:
+        """The places of the terms. An index up to Min(m, floor(n/2)) has j ≤ m and 2j ≤ n."""
         if len(limits) != 3:
             raise OutOfReach("a sum without limits")
-        index, forms = self.linear(self._index(at.level)), []
-        for end, rounded, sign in ((limits[1], sympy.ceiling, 1), (limits[2], sympy.floor, -1)):
-            gap = index - self.quotient(end.args[0] if end.func is rounded else end, at)
-            if not (form := self.form(gap * sign, end.func is rounded)):
-                raise OutOfReach(end)
-            forms.append(form)
-        scope = {x: value for x, value in at.scope.items() if x.is_Symbol} | {limits[0]: index}
-        return Place(at.region, at.level + 1, scope).where(*forms)
+        lows, highs = (
+            limits[1].args if limits[1].func is sympy.Max else [limits[1]],
+            limits[2].args if limits[2].func is sympy.Min else [limits[2]],
+        )
+        ends = [(x, 1, sympy.ceiling) for x in lows] + [(x, -1, sympy.floor) for x in highs]
+        index = self.linear(self._index(at.level))
+        for part in self._chosen([*lows, *highs], at):
+            forms = []
+            for end, sign, rounded in ends:
+                gap = index - self.quotient(end.args[0] if end.func is rounded else end, part)
+                if not (form := self.form(gap * sign, end.func is rounded)):
+                    raise OutOfReach(end)
+                forms.append(form)
+            scope = {x: value for x, value in at.scope.items() if x.is_Symbol} | {limits[0]: index}
+            yield from Place(part.region, at.level + 1, scope).where(*forms)
 
     def _sum(self, term: Expr, limits: Sequence[Any], at: Place) -> list[Piece]:
         if not limits:
             return self.read(term, at)
         return [
             piece._replace(depth=piece.depth + 1)
-            for part in self._chosen(limits[-1][1:], at)
-            for inside in self._inside(limits[-1], part)
+            for inside in self._inside(limits[-1], at)
             for piece in self._sum(term, limits[:-1], inside)
         ]
 
     def _finite_product(self, formula: Expr, at: Place, power: int) -> list[Piece]:
         low, high = (self.linear(self._form(end, at)) for end in formula.limits[0][1:])
-        count, insides = high - low + 1, self._inside(formula.limits[0], at)
-        index, some = self.free + at.level, self.form(count - 1) or ()
+        count, index = high - low + 1, self.linear(self._index(at.level))
+        some, v = self.form(count - 1) or (), self.free + at.level
         found = [Piece(0, none.region, *self.unit) for none in at.where(negation(some))]
-        for inside, part in ((i, p) for i in insides for p in at.where(some)):
-            constant, factors = self.factors(self.quotient(formula.function, inside))
+        scope = {x: y for x, y in at.scope.items() if x.is_Symbol} | {formula.variables[0]: index}
+        ends = self.form(index - low) or (), self.form(high - index) or ()
+        for inside, part in product(
+            Place(at.region, at.level + 1, scope).where(*ends), at.where(some)
+        ):
+            constant, factors = self.factors(self._factor(formula.function, inside))
             parts = [self._raised(self.number(constant), count * power, part)]
             for factor, e in factors.items():
-                *lower, lead = rule = tuple(factor.coefficients(index))
-                if len(lower) > 1 and all(v == index or v >= self.whole for v in factor.variables):
+                *lower, lead = rule = tuple(factor.coefficients(v))
+                if len(lower) > 1 and all(u == v or u >= self.whole for u in factor.variables):
                     self.rules.add((PRODUCT, rule))
-                    ends = [self.term(Atom(PRODUCT, x, self.one, rule)) for x in (low + count, low)]
+                    atoms = [
+                        self.term(Atom(PRODUCT, x, self.one, rule)) for x in (low + count, low)
+                    ]
                     parts.append(
-                        [Piece(0, part.region, *times(self.unit, times(*ends, -1), e * power))]
+                        [
+                            Piece(
+                                0,
+                                part.region,
+                                *times(self.unit, times(atoms[0], atoms[1], -1), e * power),
+                            )
+                        ]
                     )
                     continue
                 if len(lower) > 1 or (lower and not self.nonzero(lead.top, part.region)):
@@ -301,6 +319,15 @@ class Reader(Algebra):
                     parts.append(self._gammas([(x + count, 1), (x, -1)], part, e * power))
             found += self._product(parts, part)
         return found
+
+    def _factor(self, formula: Expr, at: Place) -> Quotient:
+        """A factor of a product, which must come to one rational function on the whole range."""
+        pieces = self.read(formula, at)
+        if not any(p.depth or list(outside(at.region, p.region)) for p in pieces):
+            match gathered(x for terms in self.aligned([p[2:] for p in pieces]) for x in terms):
+                case [(rational, atoms)] if not atoms:
+                    return rational
+        raise OutOfReach(formula)
 
     def zeros(self, x: Quotient, at: Place) -> tuple[list[Place], list[Place]]:
         """The parts of the place in which x is not zero, and those in which it is."""
@@ -374,22 +401,29 @@ class Reader(Algebra):
             self._hole(part)
         return [Piece(0, part.region, *term) for part, poles, term in cases if not poles]
 
-    def _gamma(self, x: Quotient, at: Place) -> Iterator[tuple[Place, int, Term]]:
-        regular, poles = self._poles(x, at)
-        for part in regular:
-            scale = self.quotient(sympy.gamma(self.start(x)), at), NO_ATOMS
-            yield part, 0, times(scale, self.term(Atom(GAMMA, x, self.one)))
-        for part in poles:
-            # The residue of Γ at x ≤ 0 is (−1)^x/Γ(1 − x).
-            sign = self.term(Atom(POWER, x, self.number(-1)))
-            yield part, 1, times(sign, self.term(Atom(GAMMA, self.one - x, self.one)), -1)
+    def _gamma(self, argument: Quotient, at: Place) -> Iterator[tuple[Place, int, Term]]:
+        for x, part, pole in self._poles(argument, at):
+            if pole:
+                # The residue of Γ at x ≤ 0 is (−1)^x/Γ(1 − x).
+                sign = self.term(Atom(POWER, x, self.number(-1)))
+                yield part, 1, times(sign, self.term(Atom(GAMMA, self.one - x, self.one)), -1)
+            else:
+                scale = self.quotient(sympy.gamma(self.start(x)), at), NO_ATOMS
+                yield part, 0, times(scale, self.term(Atom(GAMMA, x, self.one)))
 
-    def _poles(self, x: Quotient, at: Place) -> tuple[list[Place], list[Place]]:
+    def _poles(self, x: Quotient, at: Place) -> list[tuple[Quotient, Place, bool]]:
+        """The place in parts, with x in each, and whether it is a whole number below 1 there."""
         if form := self.form(x):
-            return at.where(plus(form, -1)), at.where(minus(form))
-        if not self.regular(x, at.region):
+            sides = (plus(form, -1), False), (minus(form), True)
+            return [(x, part, pole) for side, pole in sides for part in at.where(side)]
+        if self.regular(x, at.region):
+            return [(x, at, False)]
+        # The parameters may drop out, as from n − jσ at j = 0.
+        rest = Quotient(x.top.subs({v: 0 for v in x.variables if v >= self.whole}), self.one.top)
+        others, zeros = self.zeros(x - rest, at)
+        if not self.form(rest) or not all(self.regular(x, part.region) for part in others):
             raise OutOfReach("an argument that is not linear in the whole symbols")
-        return [at], []
+        return [(x, p, False) for p in others] + [y for p in zeros for y in self._poles(rest, p)]
 
     def start(self, x: Quotient) -> Expr:
         """The number in (0, 1] from which an atom with this argument is counted."""
@@ -404,14 +438,17 @@ class Reader(Algebra):
         if not r.is_Integer or not 1 <= r <= 100:
             raise OutOfReach(formula)
         self.rules.add((HARMONIC, (int(r),)))
-        (regular, poles), scale = self._poles(x, at), factorial(r - 1) * (1 if r % 2 else -1)
-        constant = sympy.polygamma(r - 1, self.start(x))
-        if is_harmonic:
-            constant, scale = (constant - sympy.polygamma(r - 1, 1)) / scale, 1
-        found = [piece for part in poles for piece in self._hole(part)]
-        for part in regular:
-            atom = self.term(Atom(HARMONIC, x, self.one, (int(r),)))
-            found += [*scaled([Piece(0, part.region, *atom)], scale), *self.read(constant, part)]
+        found, scale = [], factorial(r - 1) * (1 if r % 2 else -1)
+        for y, part, pole in self._poles(x, at):
+            constant = sympy.polygamma(r - 1, self.start(y))
+            if is_harmonic:
+                constant = (constant - sympy.polygamma(r - 1, 1)) / scale
+            if pole:
+                self._hole(part)
+                continue
+            c, atoms = self.term(Atom(HARMONIC, y, self.one, (int(r),)))
+            found.append(Piece(0, part.region, c if is_harmonic else c * scale, atoms))
+            found.append(Piece(0, part.region, self.quotient(constant, part), NO_ATOMS))
         return found
 
     def _stirling(self, formula: Stirling, at: Place) -> list[Piece]:

@@ -1,8 +1,9 @@
 """Sets of whole points that are cut out by linear inequalities."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import gcd, inf
+from operator import mul
 from typing import TypeAlias
 
 Form: TypeAlias = tuple[int, ...]
@@ -26,6 +27,15 @@ def minus(form: Form) -> Form:
 def negation(form: Form) -> Form:
     """What is at least 0 exactly where the form is not."""
     return plus(minus(form), -1)
+
+
+def dot(form: Sequence[int], values: Sequence[int]) -> int:
+    return sum(map(mul, form, values))
+
+
+def moved_form(form: Form, images: Sequence[Form]) -> Form:
+    """The form, with a form in place of each variable."""
+    return plus(tuple([dot(form, c) for c in zip(*images, strict=True)]) or (0,), form[-1])
 
 
 def meet(*parts: Iterable[Form]) -> Region:

@@ -7,17 +7,26 @@ a pole. Boundary terms are not a special case: they are the slices in which two 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from math import prod
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy
 
 from exchangeable.kernel.quotients import Quotient, Ring
-from exchangeable.kernel.regions import Form, OutOfReach, Region, bounds, minus, narrowed, negation
+from exchangeable.kernel.regions import (
+    Form,
+    OutOfReach,
+    Region,
+    bounds,
+    minus,
+    moved_form,
+    narrowed,
+    negation,
+)
 
 GAMMA, PRODUCT, HARMONIC, STIRLING, POWER = "gamma", "product", "harmonic", "stirling", "power"
-_WIDEST_SLICED = 32
-"""A sum with free variables is written out if it has no more terms than this."""
+_WIDEST = 32
+"""The most terms or factors that are written out while there are free variables."""
 
 
 class Atom(NamedTuple):
@@ -148,16 +157,23 @@ class Algebra(Ring):
         sign = self.number(-1)
         return ((a, e % 2 if a.kind == POWER and a.y == sign else e) for a, e in atoms)
 
-    def aligned(self, terms: Sequence[Term]) -> list[list[Term]]:
-        """Each term through the lowest atom of each family, wherever all of them are defined."""
-        atoms = sorted({a for _, atoms in terms for a, _ in atoms}, key=lambda a: -a.x.offset)
-        lowest = {self.family(atom): atom.x for atom in atoms}
+    def aligned(self, terms: Sequence[Term], gap: float = inf) -> list[list[Term]]:
+        """Each term through the lowest atom of each family, wherever all of them are defined.
+
+        Atoms that are more than `gap` steps apart stay apart, which saves huge polynomials.
+        """
+        lowest: dict[Atom, Quotient] = {}
+        last: dict[Any, Atom] = {}
+        for atom in sorted({a for _, atoms in terms for a, _ in atoms}, key=lambda a: a.x.offset):
+            below = last.get(family := self.family(atom))
+            near = below and int(atom.x.offset - below.x.offset) <= gap
+            lowest[atom], last[family] = lowest[below] if below and near else atom.x, atom
         found = []
         for coefficient, monomial in terms:
             parts = [self.unit]
             for atom, e in self._signs_reduced(monomial):
                 self.tick()
-                steps = self._through(atom, lowest[self.family(atom)])
+                steps = self._through(atom, lowest[atom])
                 for exponent in [e] if len(steps) == 1 else [1] * e:
                     parts = gathered(times(a, b, exponent) for a in parts for b in steps)
             found.append([(coefficient * c, atoms) for c, atoms in parts])
@@ -183,13 +199,10 @@ class Algebra(Ring):
     def moved_pieces(self, pieces: Iterable[Piece], changes: dict[int, Form]) -> list[Piece]:
         """The pieces, with forms in place of some variables."""
         images = self.images(changes)
-        columns = list(zip(*images, (0,) * self.whole + (1,), strict=True))
         return [
             Piece(piece.depth, region, *self.moved_term(piece[2:], images))
             for piece in pieces
-            for region in narrowed(
-                frozenset(), *(tuple(dot(form, c) for c in columns) for form in piece.region)
-            )
+            for region in narrowed(frozenset(), *(moved_form(f, images) for f in piece.region))
         ]
 
     def collect(self, pieces: Iterable[Piece]) -> list[Piece]:
@@ -213,7 +226,11 @@ class Algebra(Ring):
                         else:
                             cells[key, cell].append(piece[2:])
             for (_, cell), terms in cells.items():
-                total = gathered(term for parts in self.aligned(terms) for term in parts)
+                total = gathered(
+                    term
+                    for parts in self.aligned(terms, _WIDEST if cell else inf)
+                    for term in parts
+                )
                 done += [Piece(depth, cell, *term) for term in total]
         return done
 
@@ -228,7 +245,7 @@ class Algebra(Ring):
     def _slices(self, cell: Region, depth: int) -> list[dict[int, Form]]:
         """If a cell is thin, substitutions that each remove an index, and together cover it."""
         indices = range(self.free, self.free + depth)
-        widest = _WIDEST_SLICED if any(any(f[: self.free]) for f in cell) else 10_000
+        widest = _WIDEST if any(any(f[: self.free]) for f in cell) else 10_000
         options = []
         for form in {max(f, minus(f))[:-1] for f in (*cell, *(self.units[v] for v in indices))}:
             if index := [v for v in indices if abs(form[v]) == 1]:
@@ -256,10 +273,6 @@ class Algebra(Ring):
             if v >= self.whole
         ]
         return self.nonzero(x.bottom, region) and any(self.nonzero(s, region) for s in slopes)
-
-
-def dot(form: Sequence[int], values: Sequence[int]) -> int:
-    return sum(map(prod, zip(form, values, strict=False)))
 
 
 def within(pieces: Iterable[Piece], *forms: Form) -> list[Piece]:

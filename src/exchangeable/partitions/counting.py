@@ -72,7 +72,7 @@ def bell(n: int) -> int:
 def stirling1(n: Any, k: Any) -> Any:
     r"""The number of permutations of n with k cycles: the unsigned number of the first kind.
 
-    $$\sum_k \genfrac{[}{]}{0pt}{}{n}{k} \theta^k = \theta (\theta + 1) \cdots (\theta + n - 1)$$
+    $$\sum_k \left[ {n \atop k} \right] \theta^k = \theta (\theta + 1) \cdots (\theta + n - 1)$$
 
     Args:
         n: A whole number or a formula for one. With symbols the result stays unevaluated.
@@ -88,7 +88,7 @@ def stirling1(n: Any, k: Any) -> Any:
 def stirling2(n: Any, k: Any) -> Any:
     r"""The number of set partitions of n with k blocks.
 
-    $$\sum_k \genfrac{\{}{\}}{0pt}{}{n}{k} x (x - 1) \cdots (x - k + 1) = x^n$$
+    $$\sum_k \left\{ {n \atop k} \right\} x (x - 1) \cdots (x - k + 1) = x^n$$
 
     Args:
         n: A whole number or a formula for one. With symbols the result stays unevaluated.

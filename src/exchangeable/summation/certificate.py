@@ -113,7 +113,7 @@ class _Account:
         self.numbers = count()
 
     def lines(self, proof: Proof | None) -> Iterator[Line]:
-        goal, (left, right, _, _, operator) = self.goal, self.identity
+        goal, (left, right, *_, operator) = self.goal, self.identity
         region = hull(goal)
         if operator:
             name = sympy.Function("f")

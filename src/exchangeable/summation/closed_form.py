@@ -12,8 +12,8 @@ from exchangeable.kernel.identities import Goal, Identity, whole_symbols
 from exchangeable.kernel.induction import applied
 from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.reading import Reader
-from exchangeable.kernel.regions import OutOfReach, bounds, plus
-from exchangeable.kernel.terms import HARMONIC, Atom, Piece, dot, times
+from exchangeable.kernel.regions import OutOfReach, bounds, dot, plus
+from exchangeable.kernel.terms import HARMONIC, Atom, Piece, times
 from exchangeable.numbers.precision import exactly
 from exchangeable.summation.proving import Candidate, certify, deadline, formulas
 from exchangeable.summation.search import (

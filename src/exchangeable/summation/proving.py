@@ -1,6 +1,7 @@
 """From two formulas to a certificate that the kernel has confirmed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from math import lcm, prod
 from time import thread_time
 from typing import Any
@@ -19,6 +20,8 @@ from exchangeable.summation.certificate import IdentityCertificate
 from exchangeable.summation.search import Differs, NoRecurrence, hull, prove
 from exchangeable.summation.writing import Writer
 
+Point = dict[Expr, Expr]
+
 _MOST_REMAINDERS = 36
 _ROUNDINGS = sympy.ceiling, sympy.floor
 _COUNTED = sympy.binomial, sympy.RisingFactorial, sympy.FallingFactorial
@@ -27,7 +30,7 @@ _COUNTED = sympy.binomial, sympy.RisingFactorial, sympy.FallingFactorial
 class Candidate(OutOfReach):
     """The proof broke down at these values, where the sides may differ."""
 
-    def __init__(self, point: dict[Expr, Expr]) -> None:
+    def __init__(self, point: Point) -> None:
         super().__init__("a relation between constants")
         self.point = point
 
@@ -79,23 +82,48 @@ def formulas(**given: Any) -> tuple[list[Expr], list[Expr]]:
 
 
 def certify(
-    left: Expr, right: Expr, condition: Any, until: float
+    left: Expr,
+    right: Expr,
+    condition: Any,
+    until: float,
+    differs: Callable[[Point], Any] | None = None,
 ) -> tuple[IdentityCertificate, list[Any]]:
-    """A confirmed proof, and the conditions under which a side is undefined. Or `OutOfReach`."""
-    identity = Identity(left, right, condition, _periods(sympy.Tuple(left, right)))
-    proofs, holes = [], []
+    """A confirmed proof, and the conditions under which a side is undefined. Or `OutOfReach`.
+
+    `differs` is a quick test at a point, which saves working out a false base case in symbols.
+    """
+    both = sympy.Tuple(left, right, condition)
+    identity = Identity(left, right, condition, _periods(both))
+    try:
+        return _certified(identity, until, differs)
+    except Candidate:
+        raise
+    except OutOfReach:
+        # As parameters, symbols cannot make the leading coefficient of a recurrence zero.
+        if whole_symbols(both, generic=True) != whole_symbols(both) and not identity.periods:
+            with suppress(OutOfReach):
+                return _certified(identity._replace(generic=True), until, differs)
+        raise
+
+
+def _certified(
+    identity: Identity, until: float, differs: Callable[[Point], Any] | None
+) -> tuple[IdentityCertificate, list[Any]]:
+    proofs, holes, both = [], [], sympy.Tuple(identity.left, identity.right)
     for goal in identity.goals(until):
+
+        def probe(values: list[int], goal: Goal = goal) -> None:
+            if differs and differs(_point(goal, values)):
+                raise Differs(values)
+
         try:
-            proofs.append(prove(goal.ring, goal.pieces, hull(goal)))
+            proofs.append(prove(goal.ring, goal.pieces, hull(goal), probe))
         except Differs as found:
             raise Candidate(_point(goal, found.point)) from None
         except NoRecurrence as found:
-            summand = Writer(goal, sympy.Tuple(left, right)).terms([found.args[0][2:]])
+            summand = Writer(goal, both).terms([found.args[0][2:]])
             raise OutOfReach(f"a recurrence for terms such as {brief(summand)}") from None
-        for hole in goal.holes:
-            holes.append(
-                sympy.And(*goal.case, *Writer(goal, sympy.Tuple(left, right)).conditions(hole))
-            )
+        holes += [sympy.And(*goal.case, *Writer(goal, both).conditions(x)) for x in goal.holes]
     identity.confirm(proofs)
     return IdentityCertificate(((identity, tuple(proofs)),)), holes
 
@@ -106,7 +134,7 @@ def reason(error: OutOfReach) -> str:
     return what + "".join(f", in {x}," for x in where if x != what) + " is out of reach"
 
 
-def _point(goal: Goal, values: list[int]) -> dict[Expr, Expr]:
+def _point(goal: Goal, values: list[int]) -> Point:
     point = dict(zip(goal.symbols, map(sympy.Integer, values), strict=True))
     for case in reversed(goal.case):
         if case.func is sympy.Eq and case.lhs.is_Symbol and case.rhs.xreplace(point).is_Rational:

@@ -1,10 +1,9 @@
 """The search for a proof that pieces add up to zero. The kernel derives each goal on the way."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, product
 from math import gcd, inf
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from exchangeable.kernel.identities import Goal
 from exchangeable.kernel.induction import (
@@ -23,15 +22,28 @@ from exchangeable.kernel.regions import (
     OutOfReach,
     Region,
     bounds,
+    dot,
     meet,
     minus,
+    moved_form,
     narrowed,
     negation,
     plus,
 )
-from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, STIRLING, Piece, dot, within
-from exchangeable.summation.telescoping import Shift, Telescoper, along, ansatz, zeilberger
+from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, STIRLING, Piece, within
+from exchangeable.summation.telescoping import (
+    Shift,
+    Telescoper,
+    along,
+    ansatz,
+    shift_ratio,
+    shifted,
+    zeilberger,
+)
 
+Probe: TypeAlias = Callable[[list[int]], None]
+
+_FAR = 12
 _FEW_VALUES = 4
 _HIGHEST_ORDER = 12
 _MOST_STEPS = 40
@@ -49,65 +61,66 @@ class NoRecurrence(OutOfReach):
     """The argument is the piece for which none was found."""
 
 
-@contextmanager
-def _traced(changes: dict[int, Form]) -> Iterator[None]:
-    """Carry a point of a later goal back through a change of variables."""
-    try:
-        yield
-    except Differs as found:
-        old = found.point
-        found.point = [
-            dot(changes[v], old) + changes[v][-1] if v in changes else x for v, x in enumerate(old)
-        ]
-        raise
+def prove(
+    ring: Reader, pieces: list[Piece], region: Region, probe: Probe | None = None
+) -> Proof | None:
+    """A proof for pieces that lie within a region. Small values of the symbols come first.
+
+    `probe` is shown each far point before the sums there are written out with their parameters.
+    """
+    return _Branch(ring, probe, region, tuple(ring.units[: ring.free]), 0).prove(pieces)
 
 
-def prove(ring: Reader, pieces: list[Piece], region: Region, steps: int = 0) -> Proof | None:
-    """A proof for pieces that lie within a region. Small values of the symbols come first."""
-    pieces = ring.collect(pieces)
-    if not pieces:
-        return None
-    if steps > _MOST_STEPS:
-        raise OutOfReach("a proof with so many steps")
-    if split := _cases(ring, pieces, region) or residues_for(ring, pieces):
-        return _by(ring, split, pieces, region, steps)
-    variables = active(ring, pieces)
-    if not variables and not any(piece.depth for piece in pieces):
-        raise Differs([0] * ring.free)
-    failure: OutOfReach | None = None
-    for v, found, summand in telescopers(ring, pieces, variables):
-        telescoping = certificates(ring, found, summand)
-        if v is None:
-            return _by(ring, telescoping, pieces, region, steps)
-        try:
-            step = _induction(ring, found.operator, v, region)
-        except OutOfReach as stalled:
-            failure = stalled
-            continue
-        return _by(ring, step, pieces, region, steps, telescoping)
-    raise failure or NoRecurrence(max(pieces, key=rank))
+class _Branch(NamedTuple):
+    """Where the search stands."""
 
+    ring: Reader
+    probe: Probe | None
+    region: Region
+    origin: tuple[Form, ...]
+    """The point of the first goal that a point of this one stands for."""
+    steps: int
 
-def _by(
-    ring: Reader,
-    step: Step,
-    pieces: list[Piece],
-    region: Region,
-    steps: int,
-    then: Telescoping | None = None,
-) -> Proof:
-    """A proof that starts with this step. An induction's own step starts with `then`."""
-    goals, proofs = step.goals(ring, pieces), []
-    for goal, (_, changes, inner) in zip(goals, subregions(ring, step, region), strict=True):
-        last = isinstance(step, Induction) and goal is goals[-1]
-        kept = then.certificates if then and last else ()
-        inside = tuple((i, part) for i, piece in kept for part in within([piece], *inner))
-        with _traced(changes):
-            if inside:
-                proofs.append(_by(ring, Telescoping(inside), goal, inner, steps))
-            else:
-                proofs.append(prove(ring, goal, inner, steps + 1))
-    return Proof(step, tuple(proofs))
+    def prove(self, given: list[Piece]) -> Proof | None:
+        ring, point = self.ring, [form[-1] for form in self.origin]
+        fixed = not any(c for form in self.origin for c in form[:-1])
+        if self.probe and given and fixed and max(map(abs, point), default=0) > _FAR:
+            self.probe(point)
+        if not (pieces := ring.collect(given)):
+            return None
+        if self.steps > _MOST_STEPS:
+            raise OutOfReach("a proof with so many steps")
+        if split := _cases(ring, pieces, self.region) or residues_for(ring, pieces):
+            return self.by(split, pieces)
+        variables = active(ring, pieces)
+        if not variables and not any(piece.depth for piece in pieces):
+            raise Differs(point)
+        failure: OutOfReach | None = None
+        for v, found, summand in telescopers(ring, pieces, variables):
+            telescoping = certificates(ring, found, summand)
+            if v is None:
+                return self.by(telescoping, given)
+            try:
+                step = _induction(ring, found.operator, v, self.region)
+            except OutOfReach as stalled:
+                failure = stalled
+                continue
+            return self.by(step, pieces, telescoping)
+        raise failure or NoRecurrence(max(pieces, key=rank))
+
+    def by(self, step: Step, pieces: list[Piece], then: Telescoping | None = None) -> Proof:
+        """A proof that starts with this step. An induction's own step starts with `then`."""
+        ring, goals, proofs = self.ring, step.goals(self.ring, pieces), []
+        for goal, (_, changes, region) in zip(
+            goals, subregions(ring, step, self.region), strict=True
+        ):
+            origin = tuple(moved_form(form, ring.images(changes)) for form in self.origin)
+            branch = _Branch(ring, self.probe, region, origin, self.steps + 1)
+            last = isinstance(step, Induction) and goal is goals[-1]
+            kept = then.certificates if then and last else ()
+            inside = tuple((i, part) for i, piece in kept for part in within([piece], *region))
+            proofs.append(branch.by(Telescoping(inside), goal) if inside else branch.prove(goal))
+        return Proof(step, tuple(proofs))
 
 
 def subregions(
@@ -163,7 +176,11 @@ def _cases(ring: Reader, pieces: list[Piece], region: Region) -> Cases | None:
         low, high = bounds(region, form)
         if 0 <= high - low < _FEW_VALUES and any(abs(c) == 1 for c in form):
             return Cases(form, tuple(range(int(low), int(high) + 2)))
+    lead = max(pieces, key=rank)
+    guards &= {f for piece in pieces if piece.depth == lead.depth for f in piece.region}
     for form in sorted(directions, key=_simplicity):
+        if lead.depth and _is_triangular(ring, lead) and sum(map(bool, form)) > 1:
+            continue  # On a diagonal, such as t^n at t = n, it would have no recurrence.
         low, high = bounds(region, form)
         ends = {-g[-1] for f in guards for g in (f, negation(f)) if g[:-1] == form[:-1]}
         if cuts := sorted(end for end in ends if low < end <= high):
@@ -208,6 +225,12 @@ def _variables(ring: Reader, piece: Piece) -> frozenset[int]:
     )
 
 
+def _is_triangular(ring: Reader, piece: Piece) -> bool:
+    """Whether an atom has no rational ratio in some variable, as S(n, k), k^n and (kσ)_n."""
+    moves = (shifted(ring, along(ring.whole, v, 1)) for v in range(ring.whole))
+    return any(shift_ratio(ring, piece.atoms, images) is None for images in moves)
+
+
 def rank(piece: Piece) -> Any:
     """Removing a piece leaves only pieces of lower rank. The rest of the key breaks ties."""
     stirling, harmonic = (
@@ -248,8 +271,10 @@ def telescopers(
         if found:
             yield v, found, lead
 
+    # A triangular recurrence would make an indefinite sum worse, so that goes first.
+    first = [p for p in pieces if p.depth == depth] if _is_triangular(ring, lead) else [lead]
     for v in variables:
-        if is_indefinite(ring, lead, v):
+        if any(is_indefinite(ring, piece, v) for piece in first):
             yield (
                 v,
                 Telescoper(((stay, ring.one * -1), (along(ring.free, v, 1), ring.one)), []),
@@ -257,28 +282,22 @@ def telescopers(
             )
     if depth:
         yield from attempt(None, [stay])
-    odd = stirling or any(
-        a.kind == POWER and min(a.y.variables, default=inf) < ring.whole for a, _ in lead.atoms
-    )
-    remaining = list(variables)
+    remaining, triangular = list(variables), _is_triangular(ring, lead)
     for order in range(1, highest + 1):
         for v in list(remaining):
             shifts = [along(ring.free, v, steps) for steps in range(order + 1)]
             found = list(attempt(v, shifts))
-            for other in variables if odd and order < 4 and not found else ():
-                if other != v and not found:
-                    # The triangular recurrence also moves the second argument.
-                    sideways = product(range(order), (-1, 1) if order == 1 else range(-order, 0))
-                    moves = [
-                        tuple(
-                            a + b
-                            for a, b in zip(
-                                along(ring.free, v, i), along(ring.free, other, j), strict=True
-                            )
-                        )
-                        for i, j in sideways
-                    ]
-                    found = list(attempt(v, [*shifts[:-1], *moves, shifts[-1]]))
+            others = [u for u in variables if u != v]
+            if triangular and others and order < 4 and not found:
+                # A triangular recurrence also moves the second argument.
+                sideways = product(
+                    range(order), others, (-1, 1) if order == 1 else range(-order, 0)
+                )
+                moves = [
+                    tuple(j if w == u else c for w, c in enumerate(shifts[i]))
+                    for i, u, j in sideways
+                ]
+                found = list(attempt(v, [*shifts[:-1], *moves, shifts[-1]]))
             if found:
                 remaining.remove(v)
             yield from found

@@ -63,7 +63,7 @@ def decide(
     size = next(iter([*sizes, *integers]), None)
     with exactly():
         try:
-            certificate, holes = certify(left, right, sympy.true, deadline())
+            certificate, holes = _certify(left, right, sympy.true, deadline())
             _require_defined(left, right, holes)
         except OutOfReach as error:
             trials = Trials(left, right, deadline(0.5))
@@ -81,6 +81,12 @@ def decide(
         f"for every {_listed(list(dict.fromkeys(map(str, sizes))))}" if sizes else "identically"
     )
     return Verdict(_EQUAL, True, detail, None, tuple(~hole for hole in holes), certificate)
+
+
+def _certify(
+    left: Expr, right: Expr, condition: Any, until: float
+) -> tuple[IdentityCertificate, list[Any]]:
+    return certify(left, right, condition, until, lambda x: Trials(left, right, until).at(x, 1))
 
 
 def _require_defined(left: Expr, right: Expr, holes: list[Any]) -> None:
@@ -115,18 +121,18 @@ def _failure(
 def _smallest(left: Expr, right: Expr, found: Witness, size: Expr) -> tuple[Witness, bool]:
     """A witness of the least size, and whether the sides are proved equal below it."""
     until, least = deadline(), int(bool(size.is_positive))
-    while (n := int(found.point[size])) > least:
+    proved, bound = least, int(found.point[size])
+    while proved < (n := int(found.point[size])):
         try:
-            certify(left, right, size < n, until)
-            break
+            _certify(left, right, (size >= proved) & (size < bound), until)
+            proved, bound = bound, n
         except OutOfReach as error:
             trials = Trials(left, right, deadline(0.5))
             smaller = trials.at(error.point) if isinstance(error, Candidate) else None
             if smaller is None or smaller.point[size] >= n:
-                return _each_below(
-                    left, right, trials.among(size, range(least, n), 6) or found, size
-                )
-            found = smaller
+                smaller = trials.among(size, range(proved, n), 6)
+                return _each_below(left, right, smaller or found, size)
+            found, bound = smaller, (proved + int(smaller.point[size]) + 1) // 2
     return found, True
 
 

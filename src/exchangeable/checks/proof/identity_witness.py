@@ -1,6 +1,7 @@
 """The search for a simple point at which two formulas certainly differ."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 from time import thread_time
 from typing import NamedTuple
 
@@ -10,10 +11,9 @@ from sympy import Expr
 from exchangeable.numbers.constants import constant_sign
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.factors import is_variable
-from exchangeable.numbers.points import admits, trial_points
+from exchangeable.numbers.points import admits, trial_points, trial_values
 from exchangeable.summation.evaluation import evaluate
-
-Point = dict[Expr, Expr]
+from exchangeable.summation.proving import Point
 
 _LARGEST_EDGE = 1000
 _FIRST_SIZES, _LARGEST_SIZE = 8, 300
@@ -41,7 +41,15 @@ class Trials:
         fixed = {x: value for x, value in fixed.items() if x in self.unknowns}
         if not all(admits(x, value) for x, value in fixed.items()):
             return
-        for others in trial_points(self.unknowns - fixed.keys(), self.extra, most):
+        rest = sorted(self.unknowns - fixed.keys(), key=str)
+        points = trial_points(rest, self.extra, most)
+        # After the simplest point comes one at which few formulas vanish by chance.
+        generic = {
+            x: y
+            for i, x in enumerate(rest)
+            for y in trial_values(x, [sympy.Rational(13 + 5 * i, 101)])[-1:]
+        }
+        for others in chain(islice(points, 1), [generic] if rest else [], points):
             if thread_time() > self.deadline:
                 return
             point = dict(sorted((fixed | others).items(), key=str))
