@@ -99,7 +99,7 @@ def first_difference(left, right, sizes):
 def linear(random, second, index=j):
     slopes = random.choice([(0, 1), (0, 1), (1, -1), (1, -1), (1, 1), (1, 0), (0, 2), (-1, 1)])
     found = slopes[0] * n + slopes[1] * index + random.choice([0, 0, 0, 1, -1, 2, -3, 5])
-    return found + second * random.choice([0, 0, 0, m, -m])
+    return found + int(second) * random.choice([0, 0, 0, m, -m])
 
 
 def factor(random, second):

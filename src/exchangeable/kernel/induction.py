@@ -91,12 +91,17 @@ class Telescoping(NamedTuple):
     """Each G has finitely many terms, so its sum is that of G(i + 1), for any of its indices i."""
 
     certificates: tuple[tuple[int, Piece], ...]
+    image: Form | None = None
+    """What replaces i instead of i + 1, such as n − i, to bring two sums to the same index."""
 
     def goals(self, ring: Reader, pieces: list[Piece]) -> list[list[Piece]]:
         for index, piece in self.certificates:
             _require(ring.free <= index < ring.free + piece.depth <= ring.whole, "a stray index")
             _require(_is_finite_sum(ring, piece), "a certificate with a pole")
-            later = ring.moved_pieces([piece], {index: plus(ring.units[index], 1)})
+            image = self.image or plus(ring.units[index], 1)
+            _require(abs(image[index]) == 1, "a change of index that skips terms")
+            _require_free(ring, (*image[:index], 0, *image[index + 1 :]))
+            later = ring.moved_pieces([piece], {index: image})
             pieces = [*pieces, piece, *scaled(later, -1)]
         return [pieces]
 

@@ -294,6 +294,12 @@ class _Account:
         self, level: int, name: Expr, pieces: list[Piece], region: Region, step: Telescoping
     ) -> Iterator[Line]:
         ring, writer = self.ring, self.writer
+        if step.image:
+            index, piece = step.certificates[0]
+            change = [writer.form(step.image), " in place of ", writer.symbols[index]]
+            yield level, ["Put ", *change, " in the sum ", (-writer.pieces([piece], region),)]
+            yield level, ["Its terms then cancel those of another sum, apart from any at the ends."]
+            return
         for index, depth, part in dict.fromkeys(
             (i, p.depth, p.region) for i, p in step.certificates
         ):

@@ -1,7 +1,7 @@
 """The search for a proof that pieces add up to zero. The kernel derives each goal on the way."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import chain, combinations, pairwise, product
 from math import gcd, inf
 from typing import Any, NamedTuple, TypeAlias
 
@@ -30,7 +30,16 @@ from exchangeable.kernel.regions import (
     negation,
     plus,
 )
-from exchangeable.kernel.terms import GAMMA, HARMONIC, POWER, STIRLING, Piece, within
+from exchangeable.kernel.terms import (
+    GAMMA,
+    HARMONIC,
+    POWER,
+    STIRLING,
+    Piece,
+    gathered,
+    scaled,
+    within,
+)
 from exchangeable.summation.telescoping import (
     Shift,
     Telescoper,
@@ -92,6 +101,8 @@ class _Branch(NamedTuple):
             raise OutOfReach("a proof with so many steps")
         if split := _cases(ring, pieces, self.region) or residues_for(ring, pieces):
             return self.by(split, pieces)
+        if matching := _matching(ring, pieces):
+            return self.by(matching, given)
         variables = active(ring, pieces)
         if not variables and not any(piece.depth for piece in pieces):
             raise Differs(point)
@@ -190,6 +201,31 @@ def _cases(ring: Reader, pieces: list[Piece], region: Region) -> Cases | None:
 
 def _simplicity(form: Form) -> Any:
     return sum(map(abs, form)), minus(form)
+
+
+def _matching(ring: Reader, pieces: list[Piece]) -> Telescoping | None:
+    """A shift or reflection of an index, after which one sum cancels the terms of another."""
+    index, sums = ring.free, [piece for piece in pieces if piece.depth == 1]
+
+    def arguments(piece: Piece) -> Iterator[tuple[int, Quotient]]:
+        atoms = (x for a, _ in piece.atoms if a.kind != POWER for x in (a.x, a.y))
+        for x in sorted({*atoms, *map(ring.linear, piece.region)}, key=lambda x: x.text):
+            if (slope := x.top.derivative(index)) in (1, -1) and x.bottom.is_one():
+                yield int(slope.leading_coefficient()), x
+
+    for first, second in combinations(sums if len(sums) <= _FEW_VALUES else (), 2):
+        j = ring.variables[index]
+        images = (
+            j + (x - y) * b for (_, x), (b, y) in product(arguments(first), arguments(second))
+        )
+        for image in dict.fromkeys(filter(None, map(ring.form, images))):
+            moved = ring.moved_term(second[2:], ring.images({index: image}))
+            alike = image != ring.units[index] and ring.kinship(moved[1]) == ring.kinship(
+                first.atoms
+            )
+            if alike and not gathered(chain(*ring.aligned([first[2:], moved], _FAR))):
+                return Telescoping(((index, *scaled([second], -1)),), image)
+    return None
 
 
 def residues_for(ring: Reader, pieces: list[Piece]) -> Residues | None:
