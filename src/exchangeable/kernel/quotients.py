@@ -14,7 +14,7 @@ from exchangeable.kernel.regions import Form, OutOfReach, Region, bounds
 
 def _times(a: Any, b: Any) -> Any:
     # FLINT aborts the interpreter when memory runs out.
-    if len(a) * len(b) > 10**7 or a.total_degree() + b.total_degree() > 3000:
+    if len(a) * len(b) > 10**7:
         raise OutOfReach("a polynomial this large")
     return a * b
 
@@ -23,24 +23,26 @@ class Quotient:
     """A ratio of two coprime polynomials. The denominator is monic."""
 
     def __init__(self, top: Any, bottom: Any) -> None:
-        lead = bottom.leading_coefficient()
-        self.top, self.bottom = (top, bottom) if lead == 1 else (top / lead, bottom / lead)
+        self.top, self.bottom = top, bottom
 
     @staticmethod
     def of(top: Any, bottom: Any) -> Quotient:
+        if bottom.is_one():
+            return Quotient(top, bottom)
         if bottom.is_zero():
             raise OutOfReach("a division by zero")
-        common = top.gcd(bottom)
+        common = top.gcd(bottom) * bottom.leading_coefficient()
         return Quotient(top / common, bottom / common)
 
     def __add__(self, other: Quotient | int) -> Quotient:
         if isinstance(other, int):
-            return Quotient(self.top + self.bottom * other, self.bottom)
+            return Quotient(self.top + self.bottom * other, self.bottom) if other else self
+        if self.bottom == other.bottom:
+            return Quotient.of(self.top + other.top, self.bottom)
         common = self.bottom.gcd(other.bottom)
         mine, theirs = self.bottom / common, other.bottom / common
         part = Quotient.of(_times(self.top, theirs) + _times(other.top, mine), common)
-        bottom = _times(mine, theirs) if part else part.bottom
-        return Quotient(part.top, _times(part.bottom, bottom))
+        return Quotient(part.top, _times(part.bottom, _times(mine, theirs)))
 
     def __sub__(self, other: Quotient | int) -> Quotient:
         return self + other * -1
@@ -54,12 +56,14 @@ class Quotient:
     def __pow__(self, exponent: int) -> Quotient:
         if exponent < 0:
             return Quotient.of(self.bottom, self.top) ** -exponent
-        if exponent <= 1:
-            return self if exponent else Quotient(self.bottom**0, self.bottom**0)
-        if exponent * max(1, self.top.leading_coefficient().height_bits() - 1) > 10**7:
+        if exponent == 1:
+            return self
+        degree = max(self.top.total_degree(), self.bottom.total_degree())
+        if exponent * (self.top.leading_coefficient().height_bits() + 3000 * degree) > 10**7:
             raise OutOfReach("a power this large")
-        half = self ** (exponent // 2)
-        return half * half * self if exponent % 2 else half * half
+        half = self ** (exponent // 2) if exponent else Quotient(self.bottom**0, self.bottom**0)
+        square = Quotient(_times(half.top, half.top), _times(half.bottom, half.bottom))
+        return square * self if exponent % 2 else square
 
     def __bool__(self) -> bool:
         return not self.top.is_zero()

@@ -25,6 +25,7 @@ from exchangeable.kernel.regions import (
     outside,
     plus,
 )
+from exchangeable.kernel.signs import GAMMAS
 from exchangeable.kernel.stirling import Stirling
 from exchangeable.kernel.terms import (
     GAMMA,
@@ -41,14 +42,6 @@ from exchangeable.kernel.terms import (
     times,
 )
 
-GAMMAS = {
-    sympy.gamma: lambda x: [(x, 1)],
-    sympy.factorial: lambda x: [(x + 1, 1)],
-    sympy.beta: lambda x, y: [(x, 1), (y, 1), (x + y, -1)],
-    sympy.RisingFactorial: lambda x, k: [(x + k, 1), (x, -1)],
-    sympy.FallingFactorial: lambda x, k: [(x + 1, 1), (x - k + 1, -1)],
-    sympy.binomial: lambda x, k: [(x + 1, 1), (x - k + 1, -1), (k + 1, -1)],
-}
 BRANCHING = {
     sympy.Piecewise: lambda *pairs: pairs,
     sympy.Abs: lambda x: [(x, sympy.Ge(x, 0, evaluate=False)), (-x, True)],

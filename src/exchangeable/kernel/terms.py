@@ -59,10 +59,13 @@ class Piece(NamedTuple):
 
 def times(first: Term, second: Term, exponent: int = 1) -> Term:
     """The first, times a power of the second."""
-    powers: Counter[Atom] = Counter()
-    for atom, e in (*first[1], *((atom, e * exponent) for atom, e in second[1])):
-        powers[atom] += e
-    return first[0] * second[0] ** exponent, frozenset(p for p in powers.items() if p[1])
+    powers = dict(first[1])
+    for atom, e in second[1]:
+        powers[atom] = powers.get(atom, 0) + e * exponent
+    coefficient = (
+        first[0] if second[0].top == second[0].bottom else first[0] * second[0] ** exponent
+    )
+    return coefficient, frozenset([pair for pair in powers.items() if pair[1]])
 
 
 def gathered(terms: Iterable[tuple[Quotient, Any]]) -> list[tuple[Quotient, Any]]:
@@ -78,7 +81,7 @@ class Algebra(Ring):
         super().__init__(free, indices, parameters, deadline)
         self.unit: Term = self.one, NO_ATOMS
         self._ladders: dict[Any, list[Any]] = {}
-        for name in ("term", "family", "kinship", "_collected", "_cells", "_slices"):
+        for name in ("term", "family", "kinship", "moved_term", "_collected", "_cells", "_slices"):
             setattr(self, name, cache(getattr(self, name)))
 
     def term(self, atom: Atom) -> Term:

@@ -1,13 +1,13 @@
 """Linear dependence among columns of polynomials, without fractions."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from math import inf
 from random import Random
 from typing import Any, TypeAlias
 
 from flint import nmod, nmod_mat
 
-from exchangeable.kernel.quotients import Ring
+from exchangeable.kernel.quotients import Quotient, Ring
 from exchangeable.kernel.regions import OutOfReach
 
 Column: TypeAlias = Mapping[Hashable, Any]
@@ -29,9 +29,10 @@ def by_powers(ring: Ring, polynomial: Any, variables: Sequence[int]) -> dict[Any
     return {key: c for key, c in found.items() if not c.is_zero()}
 
 
-def dependence(ring: Ring, columns: Sequence[Column]) -> dict[int, Any] | None:
+def dependence(ring: Ring, columns: Sequence[Column], first: int) -> dict[int, Any] | None:
     """Multipliers that make the columns add up to zero, where the last one takes part.
 
+    Those from `first` on are the recurrence's.
     A numerical image says whether there are any, and which equations and columns are needed. An
     unlucky image can lose a proof, and cannot make one.
     """
@@ -53,7 +54,7 @@ def dependence(ring: Ring, columns: Sequence[Column]) -> dict[int, Any] | None:
     _, needed = _pivots([[image[i][u] for i in order] for u in used])
     equations = [names[order[i]] for i in needed]
     rows = [{u: columns[u][e] for u in (*used, last) if e in columns[u]} for e in equations]
-    return _solved(ring, rows, last)
+    return _solved(ring, rows, first, last)
 
 
 def _pivots(rows: list[list[Any]]) -> tuple[Any, list[int]]:
@@ -66,13 +67,14 @@ def _pivots(rows: list[list[Any]]) -> tuple[Any, list[int]]:
     return reduced, pivots
 
 
-def _solved(ring: Ring, rows: list[dict[int, Any]], last: int) -> dict[int, Any]:
+def _solved(ring: Ring, rows: list[dict[int, Any]], first: int, last: int) -> dict[int, Any]:
     """Gaussian elimination on independent rows that leave only the last unknown free."""
     done, zero = [], ring.one.top * 0
     while rows:
-        # Small pivots keep the entries small. Gosper's equation has a triangle of them.
-        _, _, place, unknown = min(
-            (entry.total_degree() * len(entry), len(row), i, u)
+        # The certificate's unknowns form a triangle, and from its tip the entries stay small.
+        counts = [sum(u < first for u in row) or inf for row in rows]
+        _, _, _, place, unknown = min(
+            (counts[i], u >= first, len(entry), i, u)
             for i, row in enumerate(rows)
             for u, entry in row.items()
             if u != last
@@ -82,8 +84,7 @@ def _solved(ring: Ring, rows: list[dict[int, Any]], last: int) -> dict[int, Any]
         for i, row in enumerate(rows):
             if unknown in row:
                 ring.tick()
-                common = pivot[unknown].gcd(row[unknown])
-                a, b = pivot[unknown] / common, row[unknown] / common
+                a, b = _coprime(pivot[unknown], row[unknown])
                 if max(map(len, row.values())) * len(a) > 10**7:
                     raise OutOfReach("a recurrence this large")
                 new = {
@@ -91,21 +92,33 @@ def _solved(ring: Ring, rows: list[dict[int, Any]], last: int) -> dict[int, Any]
                     for u in (row.keys() | pivot.keys()) - {unknown}
                 }
                 new = {u: entry for u, entry in new.items() if not entry.is_zero()}
-                rows[i] = new if a.is_constant() else primitive(new)
+                rows[i] = new if a.is_constant() else _primitive(new)
     values = {last: ring.one.top}
     for unknown, row in reversed(done):
         ring.tick()
         total = sum((entry * values[u] for u, entry in row.items() if u != unknown), zero)
-        common = total.gcd(row[unknown])
-        scale = row[unknown] / common
-        values = {u: value * scale for u, value in values.items()} | {unknown: -total / common}
+        scale, total = _coprime(row[unknown], total)
+        if not scale.is_one():
+            values = {u: value * scale for u, value in values.items()}
+        values[unknown] = -total
     return values
 
 
-def content(polynomials: Any) -> Any:
-    return reduce(lambda a, b: a if a.is_one() else a.gcd(b), sorted(polynomials, key=len))
+def _coprime(a: Any, b: Any) -> tuple[Any, Any]:
+    """In the same ratio. The first is monic, or its numbers would double in length at each step."""
+    ratio = Quotient.of(b, a)
+    return ratio.bottom, ratio.top
 
 
-def primitive(entries: dict[int, Any]) -> dict[int, Any]:
+def content(polynomials: Iterable[Any]) -> Any:
+    """Their greatest common divisor. Most are multiples of that of the first two."""
+    common, *others = sorted(polynomials, key=len)
+    for other in others:
+        if not common.is_constant() and not (other % common).is_zero():
+            common = common.gcd(other)
+    return common
+
+
+def _primitive(entries: dict[int, Any]) -> dict[int, Any]:
     common = content(entries.values())
-    return entries if common.is_one() else {u: entry / common for u, entry in entries.items()}
+    return entries if common.is_constant() else {u: x / common for u, x in entries.items()}

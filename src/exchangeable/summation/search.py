@@ -275,6 +275,7 @@ def rank(piece: Piece) -> Any:
     return (
         piece.depth,
         stirling,
+        sum(a.y.offset * e for a, e in piece.atoms if a.kind == STIRLING),
         harmonic,
         len(piece.coefficient.top),
         piece.coefficient.text,
@@ -294,21 +295,22 @@ def telescopers(
         for p in pieces
         if p[:2] == lead[:2] and ring.kinship(p.atoms) == ring.kinship(lead.atoms)
     ]
-    stirling = any(atom.kind == STIRLING for atom, _ in lead.atoms)
+    triangular = _is_triangular(ring, lead)
+    stirling = any(a.kind == STIRLING for a, _ in lead.atoms) and (triangular or not depth)
 
     def attempt(
         v: int | None, shifts: list[Shift]
     ) -> Iterator[tuple[int | None, Telescoper, Piece]]:
         ring.tick()
         mixed = any(sum(map(bool, shift)) > (v is not None and shift[v] != 0) for shift in shifts)
-        found = None if mixed else zeilberger(ring, lead[2:], depth, shifts)
-        if not found and (stirling or mixed):
+        found = None if mixed or stirling else zeilberger(ring, lead[2:], depth, shifts)
+        if stirling or mixed:
             found = ansatz(ring, kin, depth, shifts)
         if found:
             yield v, found, lead
 
     # A triangular recurrence would make an indefinite sum worse, so that goes first.
-    first = [p for p in pieces if p.depth == depth] if _is_triangular(ring, lead) else [lead]
+    first = [p for p in pieces if p.depth == depth] if triangular else [lead]
     for v in variables:
         if any(is_indefinite(ring, piece, v) for piece in first):
             yield (
@@ -318,7 +320,7 @@ def telescopers(
             )
     if depth:
         yield from attempt(None, [stay])
-    remaining, triangular = list(variables), _is_triangular(ring, lead)
+    remaining = list(variables)
     for order in range(1, highest + 1):
         for v in list(remaining):
             shifts = [along(ring.free, v, steps) for steps in range(order + 1)]

@@ -15,7 +15,7 @@ from flint import fmpq
 from exchangeable.kernel.induction import Operator
 from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.regions import Form, plus
-from exchangeable.kernel.terms import HARMONIC, POWER, STIRLING, Algebra, Term, gathered
+from exchangeable.kernel.terms import HARMONIC, POWER, STIRLING, Algebra, Atom, Term, gathered
 from exchangeable.summation.elimination import by_powers, content, dependence
 
 Shift: TypeAlias = tuple[int, ...]
@@ -80,7 +80,7 @@ def zeilberger(ring: Algebra, term: Term, depth: int, shifts: Sequence[Shift]) -
             ring.tick()
     unknowns.sort(key=lambda unknown: unknown[:2])
     columns = [by_powers(ring, p, indices) for p in (*(u[3] for u in unknowns), *sides)]
-    if (solution := dependence(ring, columns)) is None:
+    if (solution := dependence(ring, columns, len(unknowns))) is None:
         return None
     multipliers = [
         Quotient(solution.get(len(unknowns) + s, top * 0), ring.one.top)
@@ -193,7 +193,7 @@ def ansatz(
         }
         for vector in vectors
     ]
-    if (solution := dependence(ring, columns)) is None:
+    if (solution := dependence(ring, columns, len(candidates))) is None:
         return None
     values = [
         Quotient(solution.get(s, ring.one.top * 0), ring.one.top) for s in range(len(columns))
@@ -240,20 +240,29 @@ def shift_ratio(ring: Algebra, atoms: Any, images: tuple[Form, ...]) -> Factors 
     """What a shift multiplies the atoms by, or None if that is not a rational function."""
     found: Factors = Counter()
     for atom, e in atoms:
-        rise = ring.moved(atom.x, images) - atom.x
-        if rise.variables or rise.offset.q != 1 or ring.moved(atom.y, images) != atom.y:
+        later = atom._replace(x=ring.moved(atom.x, images))
+        if ring.moved(atom.y, images) != atom.y or (
+            atom.kind != POWER and ring.family(later) != ring.family(atom)
+        ):
             return None
-        steps = int(rise.offset)
-        if atom.kind == STIRLING and steps:
+        steps = int(later.x.offset - atom.x.offset)
+        if atom.kind == STIRLING and steps and atom.y.variables:
             return None
         if atom.kind == POWER:
             found[atom.y] += steps * e
         elif atom.kind != HARMONIC:
             for i in range(min(steps, 0), max(steps, 0)):
                 ring.tick()
-                for f, power in _factored(ring, ring.step(atom, atom.x + i)).items():
+                for f, power in _factored(ring, _step(ring, atom, atom.x + i)).items():
                     found[f] += power * (e if steps > 0 else -e)
     return found
+
+
+def _step(ring: Algebra, atom: Atom, x: Quotient) -> Quotient:
+    """S(x + 1, k) is a multiple of S(x, k), apart from a term of lower k."""
+    if atom.kind == STIRLING:
+        return x * atom.rule[0] + atom.y * atom.rule[1]
+    return ring.step(atom, x)
 
 
 def _factored(ring: Algebra, x: Quotient) -> Factors:
@@ -282,4 +291,4 @@ def _expanded(ring: Algebra, factors: Factors) -> Any:
 
 
 def _quotient(ring: Algebra, factors: Factors) -> Quotient:
-    return Quotient(_expanded(ring, factors), _expanded(ring, -factors))
+    return Quotient.of(_expanded(ring, factors), _expanded(ring, -factors))

@@ -62,7 +62,7 @@ class Writer:
 
     def argument(self, x: Quotient) -> Expr:
         whole, rest = divmod(x.top, x.bottom)
-        return self.polynomial(whole) + self.quotient(Quotient(rest, x.bottom))
+        return self.polynomial(whole) + self.quotient(Quotient.of(rest, x.bottom))
 
     def form(self, form: Form) -> Expr:
         return self.polynomial(self.ring.linear(form).top)
