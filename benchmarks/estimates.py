@@ -1,6 +1,7 @@
 """The size estimates behind `ex.limits`, against real time and memory.
 
-Each job grows until it takes a second or 200 MB. Its estimate is the largest that it asks for.
+Each job grows until it takes a second or 200 MB. A job is refused by the limit that its estimates
+come nearest to. So that share of a limit is compared with the larger of its real shares.
 """
 
 import resource
@@ -10,7 +11,7 @@ from functools import partial
 
 from benchmarks.harness import import_everything, run
 from benchmarks.jobs import NAMES
-from exchangeable import TooLarge
+from exchangeable import TooLarge, limits
 from exchangeable.numbers import budget
 
 _LIMIT = "limit(Mixture([('1/2', Johnson(t, 1/t)), ('1/2', Ewens(2))]), t, oo)"
@@ -66,33 +67,39 @@ _MOST_SECONDS = 30
 
 
 def _measure(code, size, clock):
-    """Estimated and real seconds, then estimated and real bytes."""
-    steps, memory, judge = [0], [0], budget._excess
+    """The estimates and the real use, each as shares of the limits."""
+    asked, judge = [(0, 0, 0)], budget._excess
 
-    def recorded(bits, needed, work):
-        steps.append(work)
-        memory.append(needed)
-        return judge(bits, needed, work)
+    def recorded(*estimates):
+        asked.append(estimates)
+        return judge(*estimates)
 
     budget._excess = recorded
     signal.alarm(_MOST_SECONDS)
     before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
     eval(code, NAMES | {"N": size})
-    used = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
-    return max(steps) / 1e6, time.process_time() - start, max(memory), used * 1024
+    seconds = time.process_time() - start
+    used = 1024 * (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+    bits, memory, steps = map(max, zip(*asked, strict=True))
+    shares = {
+        "digits": bits * 0.3 / limits.digits,
+        "memory": memory / limits.memory,
+        "steps": steps / limits.steps,
+    }
+    return seconds, used, shares
 
 
-def _ratio(estimate, real, least):
-    """Only what matters is compared: a limit is reached first by time or by memory."""
-    if max(estimate, real) < least:
-        return ""
-    ratio = estimate / max(real, 1e-9)
-    return "none" if not estimate else f"{ratio:.2g}" + ("" if 0.2 <= ratio <= 5 else ", off")
+def _row(size, seconds, used, shares):
+    nearest = max(shares, key=shares.get)
+    real = max(seconds * 1e6 / limits.steps, used / limits.memory)
+    ratio = shares[nearest] / real
+    verdict = f"{ratio:.2g}" + ("" if 0.2 <= ratio <= 5 else ", off")
+    return f"{size:,} | {seconds:.1f} | {used / 1e6:.0f} | {nearest} | {verdict}"
 
 
 def print_estimates(word):
     import_everything()
-    print("\n| Job | N | Seconds | Estimate/real | MB | Estimate/real |\n" + "|---" * 6 + "|")
+    print("\n| Job | N | Seconds | MB | Nearest limit | Estimate/real |\n" + "|---" * 6 + "|")
     for code, size, growth in (job for job in JOBS if word.lower() in job[0].lower()):
         found = None
         for _ in range(12):
@@ -100,10 +107,8 @@ def print_estimates(word):
                 found = size, *run(partial(_measure, code, size), start="fork").answer
             except TooLarge:
                 break
-            if found[2] > 1 or found[4] > 2e8:
+            if found[1] > 1 or found[2] > 2e8:
                 break
             size = max(size + 1, round(size * growth))
         if found:
-            size, steps, seconds, memory, used = found
-            cells = f"{seconds:.1f}", _ratio(steps, seconds, 0.5), f"{used / 1e6:.0f}"
-            print(f"| `{code}` | {size:,} | {' | '.join(cells)} | {_ratio(memory, used, 3e7)} |")
+            print(f"| `{code}` | {_row(*found)} |", flush=True)

@@ -92,6 +92,8 @@ class Definition:
     """Whether the formulas are a user's, so that answers must be checked to be probabilities."""
     divisors: Callable[[Value, Value, Value], Sequence[Value]] = lambda n_j, n, k: ()
     """What a user's rule divides by as it is written: `old`, or for n_j = 0 `new`."""
+    cost: Callable[[int], float] = lambda n: 0
+    """The steps that `formula` takes at size n, where that is far more than a product's."""
     digits: int | None = None
     """How many digits the answers have, or None if they are exact."""
 

@@ -87,7 +87,9 @@ def _normalized(pairs: Pairs[Any]) -> Pairs[Any]:
 
 
 def abundance_pairs(model: Probabilities, n: int, cheaper: str = _SMALLER) -> Pairs[Abundances]:
-    require("Listing the partition vectors", cheaper, memory=shape_estimate(n) * 1500)
+    count = shape_estimate(n)
+    steps = count * (20 + model.definition.cost(min(n, 1000)))
+    require("Listing the partition vectors", cheaper, memory=count * 1500, steps=steps)
     if model.definition.exchangeable or not n:
         shapes = list(integer_partitions(n))
         masses = [

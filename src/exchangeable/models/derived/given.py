@@ -142,6 +142,7 @@ class Given(Model):
             construction=construction,
             exchangeable=inner.exchangeable,
             from_user=inner.from_user,
+            cost=lambda n: n * n * (6 + self._seen.k / 10),
         )
 
     def _process(self) -> Process:

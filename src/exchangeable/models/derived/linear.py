@@ -58,6 +58,7 @@ class Derived(Model):
             construction=construction,
             exchangeable=all(part.exchangeable for part in parts),
             from_user=any(part.from_user for part in parts),
+            cost=lambda n: sum(part.cost(n) for part in parts),
         )
 
     def _shared_categories(self, each: Sequence[Categories | None]) -> Categories | None:
