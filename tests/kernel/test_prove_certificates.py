@@ -279,6 +279,7 @@ REASONS = [
     (only("consistent", URN, old=w + n, new=ZERO), "each draw adds"),
     (with_rule(EWENS, old=ONE, new=ONE, cases=Cases(singletons=True)), "seen twice"),
     (only("exchangeable", URN, old=1 / n), "never 0"),
+    (only("exchangeable", URN, old=0 * n, new=ONE, proportional=True), "gives probabilities"),
 ]
 
 

@@ -73,6 +73,9 @@ class Agreement(Claim):
 class Axioms:
     """The three claims, and that of agreement with a closed form."""
 
+    span = 2
+    """How many observations it takes for a fault to show: a swap takes two."""
+
     def __init__(
         self, check: Check, closed_form: Callable[[Sizes], Value | None] | None = None
     ) -> None:

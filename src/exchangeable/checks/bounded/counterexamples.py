@@ -100,7 +100,7 @@ def _search(
                 trial = afresh()
                 for state, subject in ((process.start, trial), (root.state, examiner)):
                     walk = Walk(process, root=root.restarted(state, process))
-                    for size in (followed, followed + 1):
+                    for size in range(followed, followed + subject.span):
                         subject.examine(Level(size, walk.advance(), walk.nodes, walk.nodes))
                     if _failed(trial) <= _failed(examiner):
                         break

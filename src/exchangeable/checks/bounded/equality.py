@@ -13,6 +13,9 @@ from exchangeable.numbers.inputs import to_integer
 class Equality:
     """The claim that the two probabilities of each history are equal."""
 
+    span = 1
+    """How many observations it takes for a fault to show."""
+
     def __init__(self, pair: Pair, process: PairProcess, tolerance: Tolerance) -> None:
         self._process = process
         self.claims = {EQUAL: Claim(EQUAL, Check(process, tolerance, pair.labels))}
