@@ -8,7 +8,7 @@ from random import Random
 import sympy
 from sympy import Expr
 
-_SIMPLE = "1 2 3 1/2 0 -1 4 5 -2 1/3 -1/2 7/3 -3 7 12 2/11 -5/7 1/100 100 101/2 -61/3"
+_SIMPLE = "1 2 3 1/2 0 -1 4 5 -2 1/3 -1/2 7/3 -3 7 12 2/11 -5/7 1/100 100 101/2 -61/3 3/4 9/10"
 
 
 @lru_cache(maxsize=4096)

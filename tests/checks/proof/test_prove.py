@@ -130,6 +130,7 @@ def test_proved_with_no_assumptions(model):
             ex.Mixture([(a * b, ex.Ewens(1)), (1 - a * b, ex.Laplace(2))]).integrate(b, 1, (0, 1)),
             {"a >= 0", "1 - a >= 0"},
         ),
+        (ex.Dirichlet([a * b, theta]), {"a*b >= 0"}),
         (ex.Paintbox([a, b]), {"a >= 0", "b >= 0", "-a - b + 1 >= 0"}),
         (ex.DeMorgan(a, theta), {"Contains(a + 1, Naturals)", "a + theta > 0"}),
         (cancelling(n - theta), {"1 - theta > 0"}),
@@ -287,6 +288,10 @@ class TestTraps:
         assert ex.prove(ex.Mixture(parts)).consistent.holds is False
         halves = [ex.Law(lambda p, x=x: x * ex.Ewens(1).eppf(p)) for x in (HALF, 3 * HALF)]
         assert ex.prove(ex.Mixture([(HALF, half) for half in halves])).holds is None
+
+    def test_a_search_that_cannot_integrate_says_so(self):
+        report = ex.prove(ex.Rule.proportional(old=n_j + 1 - a, new=a + b).integrate(a, 1, (0, 1)))
+        assert report.holds is None and "beyond which" in report.covered
 
     def test_unequal_only_late(self):
         other = ex.Rule(old=late(n_j, n, k, 40), new=1 / (n + 1))

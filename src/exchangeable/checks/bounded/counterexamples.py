@@ -106,12 +106,16 @@ def _search(
                         break
                 if settled():
                     break
-    except ValueError:
+        further = f", and a few up to n = {followed}" if followed > reached else ""
+    except ValueError as error:
         pole = next((node for node in walk.nodes if _divides_by_zero(process, node)), None)
-        if pole is None or "normalized" not in claims:
+        if pole and "normalized" in claims:
+            sentence, further = "after {0} it divides by zero", ""
+            claims["normalized"].fail(sum(pole.sizes) + 1, [pole], (), sentence)
+        elif any(model.definition.construction for model in models):
+            further = f", beyond which {error}"
+        else:
             raise
-        claims["normalized"].fail(sum(pole.sizes) + 1, [pole], (), "after {0} it divides by zero")
-    further = f", and a few up to n = {followed}" if followed > reached else ""
     verdicts = {name: x.verdict(f"up to n = {reached}") for name, x in claims.items()}
     return Searched(
         {name: _qualified(x, reached) for name, x in verdicts.items() if not x},

@@ -102,11 +102,13 @@ class Prover:
 
     def _urn(self, urn: Urn, kinds: Kinds, *, signed: bool = True) -> Component:
         n_j, n, _, _, w, _ = map(from_sympy, self._counts)
-        for value in [urn.diffuse, *(weight for weight, _ in kinds)] * signed:
-            self._assume(self._assumed.not_negative(value))
+        drawn, others = map(from_sympy, SLACKS[:2])
+        self._assume(self._assumed.not_zero(urn.gained(urn.weight, drawn)))
+        chances = [urn.new(others), *(urn.old(x, drawn, drawn + others) for x, _ in kinds)]
+        for chance in chances * signed:
+            self._assume(self._assumed.not_negative(chance))
         for count in (count for _, count in kinds if signed and isinstance(count, Ratio)):
             self._assume(self._assumed.natural(count + 1))
-        self._assume(self._assumed.not_zero(urn.gained(urn.weight, from_sympy(SLACKS[0]))))
         listed = tuple((to_sympy(weight), to_sympy(count)) for weight, count in kinds)
         return Component(to_sympy(urn.old(w, n_j, n)), to_sympy(urn.new(n)), kinds=listed)
 
