@@ -63,6 +63,13 @@ def test_total_variation_is_over_sequences(other):
     assert ex.total_variation(HEADS, TAILS, 3, names=False) == 0
 
 
+def test_counts_under_other_labels_are_not_compared_by_position():
+    first, second = HEADS.named(["H", "T"]), HEADS.named(["T", "H"])
+    with pytest.raises(ValueError, match="Pass the two models"):
+        ex.total_variation(first.frequencies(1), second.frequencies(1))
+    assert ex.total_variation(first, second, 1) == F(4, 5)
+
+
 def test_a_sequence_rule_is_checked_on_its_sequences():
     rule = ex.SequenceRule(2, first_is_zero)
     for report in (ex.verify(rule, 4), ex.prove(rule)):

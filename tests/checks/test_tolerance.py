@@ -1,5 +1,6 @@
 """Rounding refutes no right code, and a tolerance hides no fault."""
 
+import re
 from math import exp, lgamma, log
 
 import pytest
@@ -94,4 +95,10 @@ def test_enclosures_refute_or_say_how_far_they_agree():
     model = ex.GeneralizedGamma(1, "1/2")
     for report in (ex.verify(model, 4), ex.prove(model)):
         assert report.holds is None and " digits, and enclosures" in str(report.consistent)
+    advised = float(re.findall(r"rtol=(\S+)", report.consistent.detail)[0])
+    assert ex.verify(model, 5, rtol=advised)
+    with pytest.raises(ValueError, match="needs exact probabilities"):
+        ex.conditions(model, 4)
+    near = ex.GeneralizedGamma("1 + 1/10**40", "1/2")
+    assert "They differ by" in str(ex.verify_equal(model, near, 3))
     assert ex.verify_equal(model, ex.PitmanYor(1, "1/2"), 4).counterexample.n == 2

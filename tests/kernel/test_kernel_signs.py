@@ -43,6 +43,7 @@ MAY_BE_NEGATIVE = [
     *((Facts(), formula) for formula in (p * (1 + sin(4) * 2), 1 / (sympy.Abs(x) + z))),
     (Facts([x >= 0]), 1 / x),
     (Facts([x >= 0]), -x),
+    (Facts(), 1 / (a + (x - 1) ** 2)),
     (Facts([x >= 0]), x - TINY),
     (Facts([x >= 0]), a * x * q + 1),
     (Facts([x >= 0]), a * x * y + 1),
@@ -84,6 +85,11 @@ def test_what_may_be_negative_or_infinite(facts, formula):
     assert not facts.not_negative(formula)
 
 
+def test_a_constant_that_is_zero_in_disguise():
+    with pytest.raises(ArithmeticError):
+        Facts().not_negative(1 / sympy.atan(sin(1) ** 2 + cos(1) ** 2 - 1, evaluate=False))
+
+
 def test_zeros():
     points = [{m: a + 1}]
     for formula in (m**2 - 50, 2 * m - 7, m + p, -m, 2 * m - 4 * b + 1):
@@ -92,6 +98,7 @@ def test_zeros():
         assert not Facts().not_zero(formula, points)
     assert not Facts().not_zero(m - 3, [{m: a + 4}, {m: S(3)}])
     assert not Facts().not_zero(2 * m - 3 * b + 1, points)
+    assert not Facts().not_zero(2 * m - 4 * x + 1, points)
 
 
 def test_natural_numbers():

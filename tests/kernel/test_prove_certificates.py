@@ -273,6 +273,7 @@ REASONS = [
     (gibbs((n - 9) / (sympy.factorial(n) * (n - 9)).expand()), STRAY),
     (gibbs(sympy.rf(n - 9, k - 1) ** 2), "divisor"),
     (gibbs(sympy.gamma(9 - n)), "divisor"),
+    (gibbs(sympy.Pow(0, 1 - k)), "divisor"),
     (gibbs(1, old=1 / (k - 9), new=k - 1, cases=Cases(1, 1)), "divisor"),
     (replace(EQUAL, rules=(EQUAL.rules[0], *PRIOR.rules)), "a rule or an urn"),
     (with_rule(WEIGHTS, old=n_j**2), "the weight of old is affine"),

@@ -53,6 +53,12 @@ def total_variation(a: Any, b: Any, n: int | None = None, *, names: bool = True)
         else:
             return answer(partial(_along_sequences, pair, to_integer(n, "n")), pair.digits)
 
+    if a.name != b.name and all(law.name.startswith("frequencies (") for law in (a, b)):
+        raise ValueError(
+            f"these laws count by position, and their labels differ: {a.name} and {b.name}. "
+            "Pass the two models and n, to compare them by name"
+        )
+
     def distance() -> Value:
         p, q = dict(a._formulas.all_pairs()), dict(b._formulas.all_pairs())
         if {type(x) for x in p} & _PARTITIONS != {type(x) for x in q} & _PARTITIONS:

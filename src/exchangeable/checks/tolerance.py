@@ -77,7 +77,7 @@ class Tolerance:
         digits = int(-log10(max(float(gap.upper()), 1e-300)))
         if self.floats.met and not self.rtol:
             return Doubt(digits, f"rounding explains the rest: check with rtol={_ROUNDING:g}")
-        return Doubt(digits, "enclosures cannot prove an equation: use exact values, or rtol=")
+        return Doubt(digits, f"enclosures cannot prove more: check with rtol=1e-{digits // 2 + 1}")
 
     def shown(self, value: Value) -> str:
         if (self.rtol or self.floats.met) and not free_symbols(value):

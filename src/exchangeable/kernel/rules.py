@@ -121,7 +121,7 @@ class Checker:
                 self._component(part, facts)
                 continue
             linear = part.kind in ("prior", "limit", "symmetrized")
-            _require(linear or {*CLAIMS} <= {*self._claims}, "an exchangeable law is conditioned")
+            _require(linear or {*CLAIMS} <= {*self._claims}, "the model was a law before the data")
             self._only([part.density, *part.ranges])
             inner = facts
             for symbol, low, high, whole in part.ranges:
@@ -172,7 +172,9 @@ class Checker:
         opened = [*self.ratio(species, {n: n + 1, k: k + 1}), (first, 1)]
         everywhere = [self._at(*state) for state in Cases().states(*SLACKS)]
         for x in dict.fromkeys([x for x, e in joined + opened if e < 0] + self.divisors(rule)):
-            _require(facts.not_zero(x, everywhere), f"the closed form's divisor {x} is never 0")
+            # Where a formula in the parameters alone is 0, the closed form has no value to prove.
+            generic = x.free_symbols and not x.has(*self._counts)
+            _require(generic or facts.not_zero(x, everywhere), f"the divisor {x} is never 0")
         for ratio, chance in ([(start, 1)], S.One), (joined, old), (opened, new):
             found = sympy.Mul(*(x**e for x, e in ratio))
             _require(identical(found, chance), "the closed form is the product of the rule")

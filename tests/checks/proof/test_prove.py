@@ -131,6 +131,7 @@ def test_proved_with_no_assumptions(model):
             {"a >= 0", "1 - a >= 0"},
         ),
         (ex.Dirichlet([a * b, theta]), {"a*b >= 0"}),
+        (ex.Johnson(2, 1 / (a + 1)), {"a + 1 >= 0"}),
         (ex.Paintbox([a, b]), {"a >= 0", "b >= 0", "-a - b + 1 >= 0"}),
         (ex.DeMorgan(a, theta), {"Contains(a + 1, Naturals)", "a + theta > 0"}),
         (cancelling(n - theta), {"1 - theta > 0"}),

@@ -56,7 +56,10 @@ class Claim:
     def fail(self, n: int, nodes: list[Node], values: tuple[Value, ...], sentence: str) -> None:
         if self.failure is None:
             histories, tolerance = tuple(map(self._check.history, nodes)), self._check.tolerance
-            detail = sentence.format(*histories, *map(tolerance.shown, values)) + tolerance.stated
+            shown = list(map(tolerance.shown, values))
+            detail = sentence.format(*histories, *shown) + tolerance.stated
+            if len(shown) == 2 and shown[0] == shown[1]:
+                detail += f". They differ by {tolerance.shown(values[0] - values[1])}"
             example = Counterexample(n, histories, tuple(map(public, values)))
             self.failure = Verdict(self.claim, False, detail, example)
 

@@ -8,15 +8,16 @@ from sympy import Expr
 from exchangeable.checks.bounded.axioms import leaks, reorderings
 from exchangeable.checks.bounded.enumeration import Enumeration, quickest_method
 from exchangeable.checks.names import require_flag
+from exchangeable.checks.tolerance import Doubt, comparing
 from exchangeable.closed_forms.rational_rule import numerator_factors
 from exchangeable.histories.process import Process
 from exchangeable.models.base.model import Model, require_model
-from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.expressions import free_symbols, to_sympy
 from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.inputs import to_integer
-from exchangeable.numbers.precision import exactly
+from exchangeable.numbers.precision import Undecided
 from exchangeable.numbers.signs import signs
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value
+from exchangeable.numbers.values import ONE, Ratio, Value
 
 
 def conditions(model: Model, n: int, *, sequences: bool = False) -> list[Expr]:
@@ -39,11 +40,14 @@ def conditions(model: Model, n: int, *, sequences: bool = False) -> list[Expr]:
     if sequences:
         model.definition.require_categories("conditions(..., sequences=True)")
     kept: list[frozenset[Factor]] = []
-    with exactly():
-        for difference in _differences(model.definition.process(names=sequences), n):
-            if difference == ZERO:
+    with comparing(digits=model.definition.digits) as tolerance:
+        for a, b in _equations(model.definition.process(names=sequences), n):
+            same = tolerance.same(a, b)
+            if isinstance(same, Doubt) and not (free_symbols(a) or free_symbols(b)):
+                raise Undecided(f"conditions needs exact probabilities, and here {same} in verify")
+            if same is True:
                 continue
-            factors = _branches(difference)
+            factors = _branches(a - b)
             # A product vanishes wherever some of its factors' product does.
             if not any(other <= factors for other in kept):
                 kept = [*(other for other in kept if not factors <= other), factors]
@@ -52,14 +56,15 @@ def conditions(model: Model, n: int, *, sequences: bool = False) -> list[Expr]:
     return [sympy.Eq(_product(factors), 0, evaluate=False) for factors in kept]
 
 
-def _differences(process: Process, n: int) -> Iterator[Value]:
-    """All that must vanish, given that what came before does."""
+def _equations(process: Process, n: int) -> Iterator[tuple[Value, Value]]:
+    """All that must hold, given that what came before does."""
     for level in Enumeration(process, n, quickest_method(process)):
         level.weigh(process)
         for parent, extended, _ in leaks(process, level.parents):
-            yield extended - parent.probability
+            yield extended, parent.probability
         for first, node in reorderings(level.cases, process.sufficient_statistic):
-            yield node.probability - first.probability
+            if node is not first:
+                yield node.probability, first.probability
 
 
 def _branches(difference: Value) -> frozenset[Factor]:

@@ -171,6 +171,9 @@ def _divides_by_zero(process: Process, node: Node) -> bool:
 
 
 def _qualified(verdict: Verdict, reached: int) -> Verdict:
+    if "rtol=" in verdict.detail:
+        checker = "verify_equal" if verdict.claim == EQUAL else "verify"
+        return replace(verdict, detail=f"{verdict.detail} in {checker}")
     if verdict.counterexample is None or (verdict.counterexample.n or 0) <= reached + 1:
         return verdict
     doubt = f"There is no counterexample up to n = {reached}, but this may not be the smallest"
