@@ -7,13 +7,15 @@ folded form can reach an answer.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import sympy
 from flint import fmpq
 from sympy import Expr
 
-from exchangeable.numbers.budget import require
+from exchangeable.numbers.budget import TooLarge, require
 from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute
 from exchangeable.numbers.values import Ratio, Value, product, total
 
@@ -40,6 +42,29 @@ class Folded(sympy.Dummy):  # type: ignore[misc]
         require("This answer in symbols", "Give them values, or use model.numeric()", steps=steps)
         terms = [self.start + i for i in range(self.length)]
         return total(x**-self.order for x in terms) if self.order else product(terms)
+
+    def starting_at(self, start: Value) -> Value:
+        return _folded(start, self.length, self.order)
+
+
+class Opaque(Folded):
+    """A function of `start` that is known only by its values: at a point, and over a ball."""
+
+    at: Callable[[Value], Value]
+    over: Callable[[Any], Any]
+    length, order = 0, 1
+
+    @classmethod
+    def of(cls, start: Value, at: Callable[[Value], Value], over: Callable[[Any], Any]) -> Opaque:
+        atom = cls("probability", nonnegative=True)
+        atom.start, atom.at, atom.over = start, at, over
+        return atom
+
+    def written_out(self) -> Value:
+        raise TooLarge("At this size the law needs a prior with lighter tails and no free symbols.")
+
+    def starting_at(self, start: Value) -> Value:
+        return from_sympy(self.of(start, self.at, self.over))
 
 
 def folds(*values: Value) -> bool:
@@ -82,7 +107,7 @@ def unfolded(value: Value, variable: Expr) -> Value:
 def changed(value: Value, variable: Expr, new: Value) -> Value:
     """The value after a change of variable, still folded."""
     at = {
-        atom: _folded(substitute(atom.start, {variable: new}), atom.length, atom.order)
+        atom: atom.starting_at(substitute(atom.start, {variable: new}))
         for atom in folded_parts(value, variable)
     }
     return substitute(value, {**at, variable: new})

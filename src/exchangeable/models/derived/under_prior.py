@@ -5,16 +5,24 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial, reduce
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import sympy
+from flint import fmpq
 from sympy import Expr
 
+from exchangeable.closed_forms.integer_laws import blended
+from exchangeable.closed_forms.pointwise import pointwise
 from exchangeable.distribution.continuous_posterior import Parameter, averaged, parameter_law
+from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.models.base.definition import Categories, Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.base.parameters import Parametrized, leaves, replaced
+from exchangeable.models.base.statistics import LargestBlock, SpeciesSeen, Statistic
 from exchangeable.models.derived.linear import OverSymbol, around
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.calculus.functions import standard_form
 from exchangeable.numbers.calculus.positivity import Negative, Region
 from exchangeable.numbers.calculus.prior import Prior
@@ -30,8 +38,14 @@ from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.symbols import find
 from exchangeable.numbers.values import ONE, Value, as_value
-from exchangeable.numbers.variables import Variable, folded_parts
+from exchangeable.numbers.variables import Variable, folded_parts, folds
 from exchangeable.partitions.seen import Seen
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+_MOST_WRITTEN_OUT = 32
+_DIGITS_DRAWN = 16
 
 
 class UnderPrior(OverSymbol):
@@ -206,6 +220,47 @@ class UnderPrior(OverSymbol):
             except Undecided:
                 reason = f"cannot show that {brief(to_sympy(value))} is a probability"
                 raise self._out_of_range(reason, "may leave") from None
+
+    def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
+        law, family, n = (
+            super()._law_of(statistic),
+            self._parts[0].definition.two_parameter,
+            statistic.n,
+        )
+        long = (
+            isinstance(statistic, SpeciesSeen | LargestBlock)
+            and isinstance(n, int)
+            and n > _MOST_WRITTEN_OUT
+        )
+        if not (
+            long
+            and family
+            and family.step
+            and isinstance(family.sigma, fmpq)
+            and folds(family.theta)
+        ):
+            return law
+        at_points = pointwise(family, statistic.by_closed_form, n)  # type: ignore[arg-type]
+        found = blended(*law.bounds, lambda ask: self._given(Seen(), ask, [at_points]))  # type: ignore[misc]
+        return replace(found, moment=law.moment) if isinstance(statistic, SpeciesSeen) else found
+
+    def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
+        """Long samples draw the parameter first. Short ones share their few predictions."""
+        if len(self._priors) > 1 or n * n < 50 * size:
+            return super()._draw(n, size, rng, names)
+        import numpy as np
+
+        require("Drawing the parameter so often", "Use a smaller size", steps=50_000 * size)
+        [prior], rows = self._priors, []
+        law = parameter_law(prior, ONE)
+        law._digits = _DIGITS_DRAWN
+        for _ in range(size):
+            x = law._quantile(fmpq(2 * int(rng.integers(2**62)) + 1, 2**63))
+            part = self._parts[0]._substituted(
+                {prior.x: sympy.Integer(x) if isinstance(x, int) else x.lower}
+            )
+            rows.append(part._drawn(n, 1, rng, names))
+        return np.concatenate(rows)
 
     def _after(self, seen: Seen) -> list[Parameter]:
         """Each variable's law given the data and the variables before it, innermost first."""

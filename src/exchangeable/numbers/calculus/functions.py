@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import groupby, pairwise
+from operator import sub
 from typing import Any
 
 import sympy
@@ -28,13 +29,21 @@ from exchangeable.numbers.expressions import free_symbols, from_sympy, substitut
 from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.polynomials import coefficients
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, from_powers, product
-from exchangeable.numbers.variables import Folded, folded_rising
+from exchangeable.numbers.values import (
+    ONE,
+    ZERO,
+    Ratio,
+    Value,
+    enclose,
+    from_polynomial,
+    from_powers,
+    product,
+)
+from exchangeable.numbers.variables import Folded, Opaque, folded_rising
 
 Function = Callable[[Any], Any]
 
 _SHORTEST_RUN = 24
-_MOST_TERMS_DISTRIBUTED = 100
 _MEROMORPHIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "zeta")
 
 
@@ -45,10 +54,10 @@ def function_of(value: Value, x: Expr) -> Function:
         return lambda z: z.like(constant) if isinstance(z, End) else constant
     assert isinstance(value, Ratio)
     for factor, exponent in value.powers.items():
-        if exponent == 1 and 1 < factor.terms <= _MOST_TERMS_DISTRIBUTED and _has_gammas(factor):
+        if exponent == 1 and factor.terms > 1 and _has_gammas(factor):
             # Each term's gamma functions must meet the denominator's, for their slopes to cancel.
             rest = value / Ratio(ONE, {factor: 1})
-            return _sum([function_of(rest * term, x) for term in _terms(factor)])
+            return _sum([function_of(rest * term, x) for term in _terms(factor, x)])
     return _Product(_with_runs_folded(value, x), x)
 
 
@@ -56,10 +65,16 @@ def _has_gammas(factor: Factor) -> bool:
     return any(isinstance(atom, Folded) and not atom.order for atom in factor.present)
 
 
-def _terms(factor: Factor) -> Iterator[Value]:
-    atoms = [from_sympy(atom) for atom in factor.variables]
+def _terms(factor: Factor, x: Expr) -> Iterator[Value]:
+    """Each product of the other atoms, times its coefficient, which is a polynomial in x."""
+    by_monomial: dict[tuple[int, ...], dict[tuple[int, ...], Any]] = defaultdict(dict)
+    is_x = [atom == x for atom in factor.variables]
     for powers, c in factor.polynomial.terms():
-        yield product([c, *(a ** int(e) for a, e in zip(atoms, powers, strict=True) if e)])
+        own = tuple(int(e) * flag for e, flag in zip(powers, is_x, strict=True))
+        by_monomial[tuple(map(sub, map(int, powers), own))][own] = c
+    for powers, terms in by_monomial.items():
+        others = (from_sympy(a) ** e for a, e in zip(factor.variables, powers, strict=True) if e)
+        yield product([from_polynomial(factor.polynomial.context().from_dict(terms)), *others])
 
 
 def _sum(terms: list[Function]) -> Function:
@@ -174,7 +189,7 @@ def _raised(w: Any, exponent: int) -> Any:
 
 def _polynomial(factor: Factor, x: Expr) -> Function:
     if factor.present != [x]:
-        return _sum([function_of(term, x) for term in _terms(factor)])
+        return _sum([function_of(term, x) for term in _terms(factor, x)])
     terms = [acb(0)] * (factor.degree + 1)
     for powers, c in factor.polynomial.terms():
         terms[int(sum(powers))] = +acb(c)
@@ -194,6 +209,8 @@ def _special(atom: Expr, x: Expr) -> Function:
     """A function that is no power, exponential or gamma function."""
     if isinstance(atom, Folded):
         start = function_of(atom.start, x)
+        if isinstance(atom, Opaque):
+            return lambda z: atom.over(start(z))
         return lambda z: power_sum(start(z), atom.length, atom.order)
     if isinstance(atom, sympy.Piecewise):
         return _piecewise(atom, x)

@@ -32,7 +32,7 @@ from exchangeable.numbers.real import refine
 from exchangeable.numbers.signs import POSITIVE, signs
 from exchangeable.numbers.special import reciprocal_power_sum, rising
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, total
-from exchangeable.numbers.variables import folded_parts, unfolded
+from exchangeable.numbers.variables import Opaque, folded_parts, unfolded
 
 # With more poles than this a closed form is pages long, and a `Real` serves better.
 _MOST_POLES = 32
@@ -76,8 +76,10 @@ class Prior(ABC):
         """The integral or the sum of value × weight."""
         if value == ZERO:
             return ZERO
+        # Probabilities often differ by a constant factor only, and then share one integral.
+        scale = value.coefficient if isinstance(value, Ratio) else value
         with exactly() if self.symbols or free_symbols(value) - {self.x} else nullcontext():
-            return self._known(_without_removable_poles(value), current_precision())
+            return scale * self._known(_without_removable_poles(value / scale), current_precision())
 
     def _weigh(self, value: Value, _precision: int) -> Value:
         symbols = self.symbols | (free_symbols(value) - {self.x})
@@ -241,7 +243,12 @@ def value_at(value: Value, x: Expr, point: Value) -> Value:
     at = {x: point}
     for atom in folded_parts(value, x):
         start, n = substitute(atom.start, {x: point}), atom.length
-        at[atom] = reciprocal_power_sum(start, n, atom.order) if atom.order else rising(start, n)
+        if isinstance(atom, Opaque):
+            at[atom] = atom.at(start)
+        else:
+            at[atom] = (
+                reciprocal_power_sum(start, n, atom.order) if atom.order else rising(start, n)
+            )
     return substitute(value, at)
 
 

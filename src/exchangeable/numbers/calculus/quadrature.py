@@ -12,20 +12,20 @@ import sympy
 from flint import acb, arb, ctx
 from sympy import Expr
 
-from exchangeable.numbers.budget import limits, require
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.calculus.ends import UNIT, End, stretched
 from exchangeable.numbers.calculus.functions import Function, function_of
 from exchangeable.numbers.constants import enclose_constant
 from exchangeable.numbers.expressions import from_sympy
-from exchangeable.numbers.precision import Imprecise
 from exchangeable.numbers.values import Value
 from exchangeable.numbers.variables import Variable, changed
 
 # The working precision carries guard bits, which the quadrature has no need to make certain.
 _SPARE_BITS = 30
-_STEPS_AN_EVALUATION = 100
+_STEPS_AN_EVALUATION = 300
 _FARTHEST = 64
 _FIRST_TERMS = 32
+_MOST_TERMS = 50_000
 _NEAR = acb(arb(0, 2.0**-60), arb(0, 2.0**-60))
 
 Y = Variable("y", positive=True)
@@ -39,8 +39,7 @@ def integral(value: Value, x: Expr, low: Expr, high: Expr) -> arb:
     """The integral of a value in x alone."""
     require("This integral", "Ask for fewer digits", steps=ctx.prec**3 // 100)
     f = function_of(value, x)
-    centre, size = _peak(f, low, high)
-    tolerance = size * arb(2) ** (_SPARE_BITS - ctx.prec)
+    centre, tolerance = _peak(f, low, high)
     found, bodies = arb(0), []
     for end, inward in ((low, 1), (high, -1)):
         if end.is_infinite:
@@ -60,7 +59,7 @@ def integral(value: Value, x: Expr, low: Expr, high: Expr) -> arb:
 
 
 def _peak(f: Function, low: Expr, high: Expr) -> tuple[arb, arb]:
-    """A point near which the integral gathers, and a guess at its size. Only speed hangs on it."""
+    """A point near which the integral gathers, and the error to allow. Only speed hangs on it."""
     stretch = stretched(low, high)
     balls: dict[float, arb] = {}
 
@@ -68,7 +67,7 @@ def _peak(f: Function, low: Expr, high: Expr) -> tuple[arb, arb]:
         if u not in balls:
             x = stretch(arb(u))
             balls[u] = f(acb(x)).real * (stretch(arb(u) + 2.0**-10) - x) * 2**10
-        return balls[u].abs_lower() if balls[u].is_finite() else arb(0)
+        return balls[u].abs_upper() if balls[u].is_finite() else arb(0)
 
     u, step = 0.3, 1.0
     while step > 2.0**-20 and abs(u) < _FARTHEST:
@@ -76,18 +75,26 @@ def _peak(f: Function, low: Expr, high: Expr) -> tuple[arb, arb]:
         if best == u and 50 * height(u + step).max(height(u - step)) >= height(u):
             break
         u, step = best, step / 2 if best == u else step * 1.5
-    if height(u) == 0 and any(b.is_finite() and not b.is_zero() for b in balls.values()):
-        raise Imprecise
-    return stretch(arb(u)).mid(), height(u) * min(step, 1) / 4
+    # Where terms cancel, nothing is gained by going below their rounding.
+    error = (height(u) * arb(2) ** (_SPARE_BITS - ctx.prec)).max(
+        balls[u].rad() if height(u) > 0 else 0
+    )
+    return stretch(arb(u)).mid(), error * min(step, 1) / 4
 
 
 def _body(f: Function, a: arb, b: arb, tolerance: arb) -> arb:
-    most = limits.steps // (10 * _STEPS_AN_EVALUATION)
-    calls = count()
+    calls, raised = count(), []
 
     def integrand(z: acb, _analytic: bool) -> acb:
-        next(calls)
-        return f(z)  # type: ignore[no-any-return]
+        """An exception cannot pass through Arb, so it waits while Arb finishes with zeros."""
+        try:
+            if not raised:
+                steps = next(calls) * _STEPS_AN_EVALUATION
+                require("This integral", "Use smaller counts or fewer digits", steps=steps)
+                return f(z)  # type: ignore[no-any-return]
+        except BaseException as error:
+            raised.append(error)
+        return acb(0)
 
     found = acb.integral(
         integrand,
@@ -95,12 +102,12 @@ def _body(f: Function, a: arb, b: arb, tolerance: arb) -> arb:
         b,
         abs_tol=tolerance.mid(),
         rel_tol=arb(2) ** (_SPARE_BITS - ctx.prec),
-        eval_limit=most,
-        depth_limit=most,
+        eval_limit=10**9,
+        depth_limit=10**6,
         use_heap=True,
     )
-    if next(calls) >= most:
-        require("This integral", "Use smaller counts or fewer digits", steps=2 * limits.steps)
+    if raised:
+        raise raised[0]
     if not found.is_finite():
         raise Unbounded("it is not real and bounded between the ends")
     return found.real
@@ -131,7 +138,7 @@ def series(value: Value, x: Expr, low: int) -> arb:
     found, start = arb(0), low
     while True:
         stop = max(2 * start, start + _FIRST_TERMS, 3)
-        require("This sum", "Use smaller counts", steps=10 * (stop - low) * _STEPS_AN_EVALUATION)
+        require("This sum", "Use smaller counts", steps=(stop - low) * _STEPS_AN_EVALUATION)
         found += sum(f(acb(t)).real for t in range(start, stop))
         if not found.is_finite():
             raise Unbounded("one of its terms is not a finite real number")
@@ -142,7 +149,7 @@ def series(value: Value, x: Expr, low: int) -> arb:
 
 def _tail(f: Function, start: int, head: arb) -> arb | None:
     """The terms from `start` on, or None if more of them must first be added."""
-    tolerance = head.abs_lower() * arb(2) ** (_SPARE_BITS - ctx.prec)
+    tolerance = (head.abs_lower() * arb(2) ** (_SPARE_BITS - ctx.prec)).max(head.rad())
     edge = arb(start - 1)
     end = f(End.beyond(edge))
     # Where the bound s^p L^m falls, each term is below its integral over the step before.
@@ -159,12 +166,13 @@ def _abel_plana(f: Function, start: int, tolerance: arb) -> arb | None:
     plus two integrals along the lines at ±H, in which f is damped by 1/(e^(2πH) − 1).
     """
     c, height = arb(start) - 0.5, arb(ctx.prec // 5)
-    _, size = _peak(f, sympy.Integer(start), sympy.oo)
-    tolerance = tolerance.max(size * arb(2) ** (_SPARE_BITS - ctx.prec))
-    edge, rest = _cut(f, c, 1, tolerance)
-    along = _body(f, c, edge, tolerance) + rest.real
+    tolerance = tolerance.max(_peak(f, sympy.Integer(start), sympy.oo)[1])
     damping = (2 * arb.pi() * height).expm1() / 2
     allowed = tolerance * damping
+    last, along = _cut(f, c, 1, tolerance)
+    reach = 8 * c if f(acb(c, 1)).is_finite() else _MOST_TERMS
+    if last <= reach and abs(along) < 4 * tolerance:
+        return None  # Adding the terms is quicker.
     edge, rest = _cut(f, c, 1, allowed, height)
     if (lines := _strip(f, c, edge, height, allowed)) is None:
         return None
@@ -174,7 +182,8 @@ def _abel_plana(f: Function, start: int, tolerance: arb) -> arb | None:
         return (f(c + step) - f(c - step)) / (acb(0, 1) * ((2 * arb.pi() * y).exp() + 1))  # type: ignore[no-any-return]
 
     error = (lines + rest.abs_upper()) / damping
-    return along + _body(across, arb(0), height, tolerance) + arb(0, error.upper())
+    bodies = _body(f, c, last, tolerance) + _body(across, arb(0), height, tolerance)
+    return bodies + along.real + arb(0, error.upper())
 
 
 def _strip(f: Function, a: arb, b: arb, height: arb, allowed: arb) -> arb | None:
