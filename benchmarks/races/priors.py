@@ -56,7 +56,7 @@ def posterior_by_quad(prior, n, k, peak, clock):
         return k * mpmath.log(x) + mpmath.loggamma(x) - mpmath.loggamma(x + n)
 
     with clock:
-        top, points = height(peak), [0, peak, mpmath.inf]
+        top, points = height(peak), [0, peak * 0.7, peak, peak * 1.4, mpmath.inf]
 
         def weight(x):
             return mpmath.exp(height(x) - top) * density(x)

@@ -130,7 +130,7 @@ class UnlistedLaw(Summaries):
             0.3068528194
         """
         point = _point(x)
-        return answer(lambda: self.tail_at(point, upper=False), self._digits)
+        return answer(lambda: self._tail_at(point, upper=False), self._digits)
 
     def sf(self, x: Any) -> Any:
         """P(X > x), with all its digits however small it is.
@@ -140,9 +140,9 @@ class UnlistedLaw(Summaries):
             1.109891421e-100
         """
         point = _point(x)
-        return answer(lambda: self.tail_at(point, upper=True), self._digits)
+        return answer(lambda: self._tail_at(point, upper=True), self._digits)
 
-    def tail_at(self, x: Expr, upper: bool) -> Value:
+    def _tail_at(self, x: Expr, upper: bool) -> Value:
         low, high = self.bounds
         if (beyond := side(x, high, -1) >= 0) or side(x, low, 1) < 0 or x.is_infinite:
             return ONE if beyond != upper else ZERO
@@ -193,9 +193,9 @@ class ContinuousLaw(UnlistedLaw):
             1.250000000
         """
         point = _point(x)
-        return self._finite(lambda: self.density_at(point))
+        return self._finite(lambda: self._density_at(point))
 
-    def density_at(self, x: Expr) -> Value:
+    def _density_at(self, x: Expr) -> Value:
         low, high = self.bounds
         inside = side(x, low, 1) >= 0 and side(x, high, -1) <= 0 and not x.is_infinite
         return self._density(from_sympy(x)) if inside else ZERO
@@ -234,7 +234,7 @@ class ContinuousLaw(UnlistedLaw):
 
         def gap(position: arb) -> arb:
             x = stretch(position).mid()
-            tail = enclose(self.tail_at(to_sympy(x.fmpq()), upper))
+            tail = enclose(self._tail_at(to_sympy(x.fmpq()), upper))
             excess = arb(-(2**20)) if tail.is_zero() else tail.log() - target
             short = excess if upper else -excess
             if short > 0 or short < 0:
@@ -245,7 +245,15 @@ class ContinuousLaw(UnlistedLaw):
         return max(below).union(min(above))
 
     def plot(self, ax: Any = None, **style: Any) -> Any:
-        """Draw the density and any atoms on a Matplotlib ``Axes``, and return it."""
+        """Draw the density and any atoms on a Matplotlib ``Axes``, and return it.
+
+        Args:
+            ax: The axes. Without them, a new figure is made.
+            style: Options for Matplotlib's lines.
+
+        Examples:
+            >>> ax = ex.Laplace(2).given([3, 1]).chance(0).plot()
+        """
         from exchangeable.display import figures
 
         return figures.density(self, ax, **style)

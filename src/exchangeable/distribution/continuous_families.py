@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import sympy
-from flint import arb, fmpq
+from flint import acb, arb, ctx, fmpq
 from sympy import Expr
 
 from exchangeable.distribution.continuous import Atoms, ContinuousLaw
@@ -52,13 +52,7 @@ class Beta(ContinuousLaw):
         if self._symbols() or free_symbols(x):
             scale = from_sympy(sympy.beta(to_sympy(a), to_sympy(b)))
             return _raised(x, a - 1) * _raised(1 - x, b - 1) / scale
-
-        def density() -> arb:
-            p, q = enclose(a), enclose(b)
-            scale = ((p + q).lgamma() - p.lgamma() - q.lgamma()).exp()
-            return scale * enclose(_raised(x, a - 1)) * enclose(_raised(1 - x, b - 1))
-
-        return computed(density)
+        return computed(lambda: _beta_density(enclose(a), enclose(b), x))
 
     def _tail(self, x: Value, upper: bool) -> Value:
         a, b, x = (self.b, self.a, 1 - x) if upper else (self.a, self.b, x)
@@ -72,7 +66,27 @@ class Beta(ContinuousLaw):
                 return _finite_sum(a, b, x) if fewer else 1 - _finite_sum(b, a, 1 - x)
         if symbolic:
             return from_sympy(sympy.betainc_regularized(*map(to_sympy, (a, b, 0, x))))
-        return computed(lambda: enclose(x).beta_lower(enclose(a), enclose(b), regularized=True))
+        return computed(lambda: _beta_ratio(enclose(a), enclose(b), x))
+
+
+def _beta_density(a: arb, b: arb, x: Value) -> arb:
+    scale = ((a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
+    return scale * enclose(x) ** (a - 1) * enclose(1 - x) ** (b - 1)
+
+
+def _beta_ratio(a: arb, b: arb, x: Value) -> arb:
+    """I_x(a, b). Below the mean, the series of DLMF 8.17.8 has positive terms that fall at once.
+
+    Arb's own route takes a slow limit at whole a and b, so it serves only where the series is long.
+    """
+    point = enclose(x)
+    if point * (a + b + 2) > a + 1:
+        return 1 - _beta_ratio(b, a, 1 - x)
+    terms = (2 * ctx.prec * a / (1 - point)).sqrt() - ctx.prec / point.log()
+    if not terms < _MOST_TERMS:
+        return point.beta_lower(a, b, regularized=True)
+    series = acb(point).hypgeom([a + b, 1], [a + 1], n=int(float(terms)) + 2).real
+    return _beta_density(a, b, x) * point * enclose(1 - x) / a * series
 
 
 def _terms(a: Value, b: Value, x: Value) -> int:
@@ -146,10 +160,10 @@ class Blend(ContinuousLaw):
         return self._average(lambda law: law._moment(r))
 
     def _density(self, x: Value) -> Value:
-        return self._average(lambda law: law.density_at(to_sympy(x)))
+        return self._average(lambda law: law._density_at(to_sympy(x)))
 
     def _tail(self, x: Value, upper: bool) -> Value:
-        return self._average(lambda law: law.tail_at(to_sympy(x), upper))
+        return self._average(lambda law: law._tail_at(to_sympy(x), upper))
 
     def _atoms(self) -> Atoms:
         pairs = zip(self.weights(), self.laws, strict=True)

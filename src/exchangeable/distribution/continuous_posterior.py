@@ -91,7 +91,7 @@ class _OnWholeNumbers(UnlistedLaw):
     def _quantile(self, level: fmpq) -> int:
         def short(t: int) -> bool:
             with suppress(Imprecise), working_precision(_ROUGH_BITS):
-                gap = enclose(self.tail_at(sympy.Integer(t), upper=False)) - level
+                gap = enclose(self._tail_at(sympy.Integer(t), upper=False)) - level
                 if not gap.contains(0):
                     return gap < 0
             return bool(self.cdf(t) < to_sympy(level))

@@ -17,6 +17,7 @@ from sympy import Expr
 
 from exchangeable.numbers.budget import TooLarge, require
 from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute
+from exchangeable.numbers.signs import signs
 from exchangeable.numbers.values import Ratio, Value, product, total
 
 _STEPS_PER_FACTOR = 3000
@@ -81,7 +82,9 @@ def folded_rising(x: Value, n: int, step: Value) -> Value:
 
 
 def folded_power_sum(x: Value, n: int, order: int) -> Value:
-    """The sum of 1/(x + i)**order over i < n."""
+    """The sum of 1/(x + i)**order over i < n. A term that may have a pole stays outside."""
+    if -1 not in signs(x - 1):
+        return _folded(x, n, order)
     return x**-order + _folded(x + 1, n - 1, order)
 
 

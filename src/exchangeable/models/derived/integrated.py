@@ -14,7 +14,9 @@ from exchangeable.numbers.calculus.prior import Density
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.precision import Undecided
 from exchangeable.numbers.printing import brief, latex
-from exchangeable.numbers.values import ONE, Value
+from exchangeable.numbers.special import nonzero
+from exchangeable.numbers.values import ONE, Ratio, Value
+from exchangeable.partitions.seen import Seen
 
 # A point that is no simple fraction of an interval, so that it is no whole number either.
 _ODDS = sympy.Rational(1009, 1013)
@@ -64,6 +66,14 @@ class Integrated(UnderPrior):
         widths = [high - low for _, low, high in self._region if not (high - low).is_infinite]
         ordered = [("a < b in the inner interval", from_sympy(width)) for width in widths]
         return self._region, [*ordered, ("the inner density >= 0", self._weight({}))]
+
+    def _possible(self, seen: Seen) -> bool:
+        """A rational function that is not 0 has a positive integral."""
+        if self.definition.exchangeable:
+            [likelihood] = self._each(lambda part: self._likelihood(part, seen))
+            if not (isinstance(likelihood, Ratio) and any(f.irrational for f in likelihood.powers)):
+                return nonzero(likelihood)
+        return super()._possible(seen)
 
     def _latex_name(self) -> str:
         signs = "".join(rf"\int_{{{latex(a)}}}^{{{latex(b)}}}" for _, a, b in self._region)

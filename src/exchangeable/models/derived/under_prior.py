@@ -35,7 +35,7 @@ from exchangeable.numbers.precision import Undecided, exactly
 from exchangeable.numbers.printing import brief, text
 from exchangeable.numbers.real import refine
 from exchangeable.numbers.signs import signs
-from exchangeable.numbers.special import nonzero
+from exchangeable.numbers.special import nonzero, whole
 from exchangeable.numbers.symbols import find
 from exchangeable.numbers.values import ONE, Value, as_value
 from exchangeable.numbers.variables import Variable, folded_parts, folds
@@ -121,8 +121,8 @@ class UnderPrior(OverSymbol):
         return type(self)(*replaced(self._arguments, renamed))
 
     def _define(self) -> Definition:
-        whole = self._method == "sum_over"
-        made = Construction("prior", self._parts, [self._formula], self._region, whole)
+        summed = self._method == "sum_over"
+        made = Construction("prior", self._parts, [self._formula], self._region, summed)
         return self._combined(made)
 
     def _call(self) -> str:
@@ -160,16 +160,19 @@ class UnderPrior(OverSymbol):
         ends = ", ".join(brief((low, high)) for _, low, high in self._region)
         return ValueError(f"the interval {ends} {verb} the range of {names}: {reason}")
 
+    @property
+    def _subject(self) -> str:
+        return f"the {self._noun} {brief(self._formula)}"
+
     def _check_sign(self) -> None:
         """With free symbols the weight must be shown not to be negative for some values of them."""
-        subject = f"the {self._noun} {brief(self._formula)}"
         try:
             self._require_nonnegative(self._weight({}))
         except ZeroDivisionError:
-            raise ValueError(f"{subject} is not finite everywhere in the interval") from None
+            raise ValueError(f"{self._subject} is not finite everywhere in the interval") from None
         except Negative as where:
             raise ValueError(
-                f"{subject} must be finite and not negative, and is negative {where}"
+                f"{self._subject} must be finite and not negative, and is negative {where}"
             ) from None
         except Undecided:
             symbols = set(self._formula.free_symbols - self._variables)
@@ -177,7 +180,7 @@ class UnderPrior(OverSymbol):
                 with suppress(ValueError, ZeroDivisionError):
                     return self._require_nonnegative(self._weight(at))
             raise Undecided(
-                f"cannot show that {subject} is nowhere negative: write it as a product of "
+                f"cannot show that {self._subject} is nowhere negative: write it as a product of "
                 "factors that plainly are not, such as squares"
             ) from None
 
@@ -185,15 +188,16 @@ class UnderPrior(OverSymbol):
         return from_sympy(standard_form(self._formula.xreplace(at)))
 
     def _check_mass(self, prior: Prior) -> None:
-        whole = "integral" if self._noun == "density" else "sum"
-        subject = f"the {self._noun} {brief(self._formula)}"
+        total = "integral" if self._noun == "density" else "sum"
         try:
             with suppress(NeedsValue):  # It is checked when the symbols are given values.
                 mass = partial(prior.weigh, ONE)
                 if 1 not in signs(mass() if prior.symbols else refine(mass, 1, exact=False).ball):
-                    raise ValueError(f"{subject} has no positive {whole}")
+                    raise ValueError(f"{self._subject} has no positive {total}")
         except Divergent:
-            raise Divergent(f"the prior is improper: {subject} has no finite {whole}") from None
+            raise Divergent(
+                f"the prior is improper: {self._subject} has no finite {total}"
+            ) from None
 
     def _combine(self, values: Sequence[Value]) -> Value:
         [value] = values
@@ -262,10 +266,18 @@ class UnderPrior(OverSymbol):
             rows.append(part._drawn(n, 1, rng, names))
         return np.concatenate(rows)
 
+    def _likelihood(self, part: Model, seen: Seen) -> Value:
+        """With σ fixed, n and k are sufficient, so any counts with those totals will do."""
+        family = part.definition.two_parameter
+        fixed = family and not self._variables & free_symbols(family.sigma)
+        if fixed and seen.only_totals and isinstance(seen.k, int):
+            seen = Seen((whole(seen.n - seen.k + 1), *[1] * (seen.k - 1)))
+        return part._evidence(seen)
+
     def _after(self, seen: Seen) -> list[Parameter]:
         """Each variable's law given the data and the variables before it, innermost first."""
-        [likelihood] = self._each(lambda part: part._evidence(seen))
         self._require_possible(seen)
+        [likelihood] = self._each(lambda part: self._likelihood(part, seen))
         laws = []
         for prior in reversed(self._priors):
             laws.append(parameter_law(prior, likelihood))
@@ -302,7 +314,8 @@ def _conditions(model: Parametrized, inner: Region) -> Iterator[tuple[str, Value
         yield from ((condition, value, inner) for condition, value in conditions)
         yield from _conditions(model._parts[0], inner)
         return
-    family = model.definition.two_parameter if isinstance(model, Model) else None
+    unnamed = isinstance(model, Model) and model.definition.categories is None
+    family = model.definition.two_parameter if unnamed else None  # type: ignore[attr-defined]
     if family and nonzero(family.sigma) and not to_sympy(family.theta / family.sigma).is_integer:
         yield "sigma >= 0", family.sigma, inner
     for part in leaves(model._arguments):

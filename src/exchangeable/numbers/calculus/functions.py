@@ -115,11 +115,13 @@ class _Product:
                 self._add_factor(factor, exponent)
         self._add(Exponential, self._exponent, 1)
         self._pair_gammas()
-        self._functions = [GammaProduct(self._terms), *self._others]
+        self._functions = (
+            [GammaProduct(self._terms), *self._others] if self._terms else self._others
+        )
 
     def __call__(self, z: Any) -> Any:
-        found = self._functions[0](z) * self._constant
-        for function in self._functions[1:]:
+        found = z.like(self._constant) if isinstance(z, End) else self._constant
+        for function in self._functions:
             found *= function(z)
         return found
 
@@ -138,17 +140,18 @@ class _Product:
         if line := self._line(argument):
             self._terms.append(kind(*line, *rest))
         else:
-            self._compose(GammaProduct([kind(1, 0, *rest)]), function_of(argument, self._x))
+            outer, inner = GammaProduct([kind(1, 0, *rest)]), function_of(argument, self._x)
+            self._others.append(lambda z: outer(inner(z)))
 
-    def _compose(self, outer: Function, inner: Function) -> None:
-        self._others.append(lambda z: outer(inner(z)))
+    def _raise(self, base: Function, e: int) -> None:
+        self._others.append(base if e == 1 else lambda z: _raised(base(z), e))
 
     def _add_factor(self, factor: Factor, e: int) -> None:
         x, atom = self._x, factor.present[0]
         if factor.degree == 1 and factor.present == [x]:
             self._add(Power, Ratio(ONE, {factor: 1}), e)
         elif factor.terms > 1:
-            self._compose(lambda w: _raised(w, e), _polynomial(factor, x))
+            self._raise(_polynomial(factor, x), e)
         elif isinstance(atom, Folded) and not atom.order:
             self._add(Rising, atom.start, e, atom.length)
         elif isinstance(atom, sympy.gamma):
@@ -160,7 +163,7 @@ class _Product:
         elif atom.is_Pow:
             self._add(Power, from_sympy(atom.base), _order(from_sympy(atom.exp) * e))
         else:
-            self._compose(lambda w: _raised(w, e), _special(atom, x))
+            self._raise(_special(atom, x), e)
 
     def _add_gamma(self, argument: Value, e: int) -> None:
         """Γ(w) = Γ(w + 1)/w, which shows the pole at 0 to an `End`."""

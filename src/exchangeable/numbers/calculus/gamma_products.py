@@ -158,10 +158,14 @@ class GammaProduct:
 
 
 def _plainly(terms: Sequence[Power], z: acb) -> acb:
-    found = acb(1)
+    """Quadrature spends most of its time here, so it skips what would change nothing."""
+    found = None
     for term in terms:
-        found *= ball_power(term.base(z * term.slope + term.shift), term.exponent)
-    return found
+        w = z if term.slope == 1 else z * term.slope
+        w = term.base(w if term.shift == 0 else w + term.shift)
+        w = w if term.exponent == 1 else ball_power(w, term.exponent)
+        found = w if found is None else found * w
+    return acb(1) if found is None else found
 
 
 def _bits_at(z: acb) -> int:

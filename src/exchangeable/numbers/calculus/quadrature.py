@@ -21,10 +21,11 @@ from exchangeable.numbers.values import Value
 from exchangeable.numbers.variables import Variable, changed
 
 # The working precision carries guard bits, which the quadrature has no need to make certain.
-_SPARE_BITS = 30
+_SPARE_BITS = 33
 _STEPS_AN_EVALUATION = 300
 _FARTHEST = 64
 _FIRST_TERMS = 32
+_HIGHEST_ROOT = 4
 _MOST_TERMS = 50_000
 _NEAR = acb(arb(0, 2.0**-60), arb(0, 2.0**-60))
 
@@ -52,6 +53,13 @@ def integral(value: Value, x: Expr, low: Expr, high: Expr) -> arb:
             # Measured from the end itself, points near it keep all their digits.
             g = function_of(changed(value, x, from_sympy(end) + inward * from_sympy(Y)), Y)
             start, outward = abs(centre - edge), -1
+            root = getattr(g(End.beyond(_NEAR.real.upper())).power, "q", 1)
+            if 1 < root <= _HIGHEST_ROOT:  # A power of y often leaves no singularity.
+                y, q = from_sympy(Y), int(root)
+                moved = changed(value, x, from_sympy(end) + inward * y**q) * q * y ** (q - 1)
+                if (smooth := function_of(moved, Y))(_NEAR).is_finite():
+                    bodies.append((smooth, arb(0), start.root(q)))
+                    continue
         edge, rest = _cut(g, start, outward, tolerance)
         found += rest.real
         bodies.append((g, *((start, edge) if outward > 0 else (edge, start))))
