@@ -84,6 +84,8 @@ def _beta_ratio(a: arb, b: arb, x: Value) -> arb:
         return 1 - _beta_ratio(b, a, 1 - x)
     terms = (2 * ctx.prec * a / (1 - point)).sqrt() - ctx.prec / point.log()
     if not terms < _MOST_TERMS:
+        if b.is_integer() and b < _MOST_TERMS:
+            return enclose(_finite_sum(a, b.fmpq(), x))
         return point.beta_lower(a, b, regularized=True)
     series = acb(point).hypgeom([a + b, 1], [a + 1], n=int(float(terms)) + 2).real
     return _beta_density(a, b, x) * point * enclose(1 - x) / a * series

@@ -124,6 +124,13 @@ def test_a_joint_density():
     assert ex.verify_equal(symmetric.subs(alpha, HALF), ex.Johnson(3, HALF), 4)
 
 
+def test_the_dirichlet_integral_with_symbolic_counts():
+    a, b, c = sympy.symbols("a b c", positive=True, integer=True)
+    die = ex.Multinomial([p, (1 - p) * q, (1 - p) * (1 - q)]).integrate(p, 1 - p, (0, 1))
+    found = die.integrate(q, 1, (0, 1)).predict([a, b, c]).old[0]
+    assert found == (a + 1) / (a + b + c + 3)
+
+
 def test_the_law_of_a_chance_under_a_density():
     law = ex.Multinomial([p**2, 2 * p * (1 - p), (1 - p) ** 2]).integrate(p, 1, (0, 1)).chance(1)
     assert close(law.cdf("3/8"), 0.5) and close(law.pdf("3/8"), 2)
@@ -168,6 +175,6 @@ def test_what_is_no_prior_is_refused(make, message):
 
 
 def test_a_rule_that_declares_no_range_is_checked_as_it_answers():
-    rule = ex.Rule.from_function(lambda x: [*(c * p / x.n for c in x.counts), 1 - p])
+    rule = ex.Rule(old=ex.n_j * p / ex.n, new=1 - p)
     with pytest.raises(ValueError, match="the range of p"):
         rule.integrate(p, 1, (0, "11/10")).eppf([1, 1])

@@ -128,7 +128,7 @@ def test_an_end_holds_the_values_beyond_its_edge(formula, edge):
         Weights(t, t * 2**t / factorial(t), sympy.Integer(3), oo),
         Weights(t, HALF**t / t, sympy.S.One, oo),
         Weights(t, sympy.binomial(t + 3 * HALF, t) * THIRD**t, sympy.S.One, oo),
-        Weights(t, sympy.rf(THIRD, t) / factorial(t + 2), sympy.Integer(2), oo),
+        Weights(t, sympy.rf(THIRD, t - 1) / factorial(t), sympy.Integer(2), oo),
         Weights(t, 1 / t**3, sympy.S.One, oo),
     ],
     ids=lambda prior: str(prior.formula),

@@ -22,7 +22,7 @@ from exchangeable.models.base.model import Model
 from exchangeable.models.base.parameters import Parametrized, leaves, replaced
 from exchangeable.models.base.statistics import LargestBlock, SpeciesSeen, Statistic
 from exchangeable.models.derived.linear import OverSymbol, around
-from exchangeable.numbers.budget import require
+from exchangeable.numbers.budget import TooLarge, require
 from exchangeable.numbers.calculus.functions import standard_form
 from exchangeable.numbers.calculus.positivity import Negative, Region
 from exchangeable.numbers.calculus.prior import Prior
@@ -181,7 +181,7 @@ class UnderPrior(OverSymbol):
                     return self._require_nonnegative(self._weight(at))
             raise Undecided(
                 f"cannot show that {self._subject} is nowhere negative: write it as a product of "
-                "factors that plainly are not, such as squares"
+                "factors that plainly are not, such as squares, and end the interval where it ends"
             ) from None
 
     def _weight(self, at: Mapping[Expr, Expr]) -> Value:
@@ -272,7 +272,15 @@ class UnderPrior(OverSymbol):
         fixed = family and not self._variables & free_symbols(family.sigma)
         if fixed and seen.only_totals and isinstance(seen.k, int):
             seen = Seen((whole(seen.n - seen.k + 1), *[1] * (seen.k - 1)))
-        return part._evidence(seen)
+        try:
+            return part._evidence(seen)
+        except TooLarge as error:
+            if not seen.only_totals:
+                raise
+            raise TooLarge(
+                "under this prior, n and k alone need a polynomial that is too long: "
+                "give the counts themselves"
+            ) from error
 
     def _after(self, seen: Seen) -> list[Parameter]:
         """Each variable's law given the data and the variables before it, innermost first."""

@@ -26,7 +26,8 @@ Kernel = Callable[[Value], Value | None]
 
 _U = sympy.Dummy("u", positive=True)
 _LARGEST_GAMMA_EVALUATED = 200
-_HIGHEST_DEGREE_EXPANDED = 60
+# Above these, quadrature is quicker than multiplying out.
+_HIGHEST_DEGREE_ENCLOSED, _HIGHEST_DEGREE_EXACT = 60, 10_000
 
 
 @dataclass
@@ -47,7 +48,7 @@ def factored(density: Value, x: Expr) -> Factored | None:
         atom = factor.present[0]
         if all(part == x or x not in part.free_symbols for part in factor.present):
             continue
-        found.rational /= Ratio(ONE, {factor: e})
+        found.rational *= Ratio(ONE, {factor: -e})
         base, exponent = atom.as_base_exp()
         if factor.terms > 1:
             return None
@@ -97,18 +98,21 @@ def _in_powers_of(
 
 def _line_powers(value: Value, lines: tuple[Expr, ...]) -> tuple[list[Count], Value]:
     """The power of each line in a value, which may be symbolic, and what is left."""
-    found: list[Count] = []
-    for line in lines:
-        exponent: Count = 0
-        for factor, times in dict(value.powers).items() if isinstance(value, Ratio) else ():
-            if factor.terms > 2:
-                continue
-            base, raised = factor.expression.as_base_exp()
-            symbolic = raised.free_symbols and _U not in raised.free_symbols
-            if factor.expression in (line, -line) or (base == line and symbolic):
-                value = value / from_sympy(line**raised) ** times
-                exponent = whole(exponent + from_sympy(raised) * times)
-        found.append(exponent)
+    found: list[Count] = [0] * len(lines)
+    for factor, times in dict(value.powers).items() if isinstance(value, Ratio) else ():
+        if factor.terms > 2 or _U not in factor.symbols:
+            continue
+        base, raised = factor.expression.as_base_exp()
+        if raised.free_symbols and _U not in raised.free_symbols:
+            powers, scale = _line_powers(from_sympy(base), lines)
+        elif line := next((x for x in lines if factor.expression in (x, -x)), None):
+            powers, scale = [int(x == line) for x in lines], ONE if base == line else -ONE
+        else:
+            continue
+        if _U not in free_symbols(scale):
+            value *= from_sympy(to_sympy(scale) ** raised) ** times * Ratio(ONE, {factor: -times})
+            exponent = from_sympy(raised) * times
+            found = [whole(a + i * exponent) for a, i in zip(found, powers, strict=True)]
     return found, value
 
 
@@ -127,7 +131,8 @@ def _beta(parts: Factored, x: Expr, low: Expr, high: Expr) -> Kernel | None:
         ):
             return None
         (i, j), polynomial = _line_powers(substitute(value, at) * rest, lines)
-        if enclosing() and degree(polynomial, _U) > _HIGHEST_DEGREE_EXPANDED:
+        most = _HIGHEST_DEGREE_ENCLOSED if enclosing() else _HIGHEST_DEGREE_EXACT
+        if degree(polynomial, _U) > most and free_symbols(polynomial) == {_U}:
             return None
         if (terms := coefficients(polynomial, _U)) is None:
             return None
@@ -189,7 +194,7 @@ def _exponential(parts: Factored, x: Expr, low: Expr, high: Expr) -> Kernel:
         if power == -1:
             gaps = [(sign, to_sympy(end - root)) for sign, end in ends]
             if rate == ZERO:
-                return total(sign * from_sympy(sympy.log(abs(gap))) for sign, gap in gaps)
+                return total(sign * from_sympy(sympy.log(abs(gap)).expand()) for sign, gap in gaps)
             return exp(root) * total(s * from_sympy(sympy.Ei(parts.rate * gap)) for s, gap in gaps)
         if rate == ZERO:
             return across(power + 1) / (power + 1)

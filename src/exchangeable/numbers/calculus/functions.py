@@ -54,15 +54,21 @@ def function_of(value: Value, x: Expr) -> Function:
         return lambda z: z.like(constant) if isinstance(z, End) else constant
     assert isinstance(value, Ratio)
     for factor, exponent in value.powers.items():
-        if exponent == 1 and factor.terms > 1 and _has_gammas(factor):
-            # Each term's gamma functions must meet the denominator's, for their slopes to cancel.
-            rest = value / Ratio(ONE, {factor: 1})
+        if exponent == 1 and factor.terms > 1 and _is_steep(factor):
+            # Each term must meet the other factors, for their growth to cancel.
+            rest = value * Ratio(ONE, {factor: -1})
             return _sum([function_of(rest * term, x) for term in _terms(factor, x)])
     return _Product(_with_runs_folded(value, x), x)
 
 
-def _has_gammas(factor: Factor) -> bool:
-    return any(isinstance(atom, Folded) and not atom.order for atom in factor.present)
+def _is_steep(factor: Factor) -> bool:
+    """Whether it holds an atom that grows or falls faster than a small power."""
+    return any(
+        (isinstance(atom, Folded) and not atom.order)
+        or isinstance(atom, sympy.gamma)
+        or bool(atom.as_base_exp()[1].free_symbols)
+        for atom in factor.present
+    )
 
 
 def _terms(factor: Factor, x: Expr) -> Iterator[Value]:
@@ -218,7 +224,7 @@ def _special(atom: Expr, x: Expr) -> Function:
     if isinstance(atom, sympy.Piecewise):
         return _piecewise(atom, x)
     name = atom.func.__name__
-    if name not in (*_MEROMORPHIC, "log", "atan", "betainc_regularized"):
+    if name not in (*_MEROMORPHIC, "log", "atan", "Ei", "betainc_regularized"):
         raise ValueError(
             f"cannot integrate or sum {brief(atom)} rigorously: write it with powers, exp, log, "
             "gamma, factorial, sin, cos, erf or Piecewise"
@@ -242,6 +248,8 @@ def _apply(name: str, w: Any, *rest: Any) -> Any:
         return w.like(_apply(name, ball, *(argument.enclosure() for argument in rest)))
     if name in _MEROMORPHIC:
         return getattr(w, name)(*rest) if all(a.real > 0 for a in rest) else NAN
+    if name == "Ei":
+        return w.ei() if w.real > 0 else -(-w).expint(1) if w.real < 0 else NAN
     off_the_cut = w.real > 0 or (name == "atan" and (w.real < 0 or abs(w.imag) < 1))
     return getattr(w, name)() if off_the_cut else NAN
 

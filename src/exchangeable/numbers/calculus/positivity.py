@@ -140,7 +140,7 @@ def _shown(f: Function, a: Expr, b: Expr) -> bool:
 
 def _from_a_zero(formula: Expr, y: Expr, a: Expr, b: Expr, derivatives: int) -> bool:
     """No ball shows a sign next to a zero, but the derivative may show the formula rising."""
-    if b.is_infinite or formula.has(sympy.Piecewise):
+    if b.is_infinite or formula.has(sympy.Piecewise, sympy.gamma):
         return False
     smooth = function_of(from_sympy(formula), y)(
         acb(enclose_constant(a).union(enclose_constant(b)))

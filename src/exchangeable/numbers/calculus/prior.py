@@ -32,7 +32,7 @@ from exchangeable.numbers.real import refine
 from exchangeable.numbers.signs import POSITIVE, signs
 from exchangeable.numbers.special import reciprocal_power_sum, rising
 from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, total
-from exchangeable.numbers.variables import Opaque, folded_parts, unfolded
+from exchangeable.numbers.variables import Opaque, Variable, folded_parts, unfolded
 
 # With more poles than this a closed form is pages long, and a `Real` serves better.
 _MOST_POLES = 32
@@ -92,6 +92,11 @@ class Prior(ABC):
                 return found
         if symbols:
             names = ", ".join(sorted(map(str, symbols)))
+            if all(isinstance(symbol, Variable) for symbol in symbols):
+                raise NeedsValue(
+                    f"the average over {self.x} has no closed form in {names}, and only the "
+                    f"outermost can be numeric: average over {self.x} last, or fix {names}"
+                )
             raise NeedsValue(
                 f"this answer has no closed form under the prior {brief(self.formula)}, and a "
                 f"numeric one needs values for {names}: give them with model.subs(), or in the data"
