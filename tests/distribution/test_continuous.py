@@ -48,7 +48,7 @@ def test_the_density_at_its_ends():
 def test_a_law_in_symbols_has_moments_and_no_quantile():
     law = ex.Laplace(2).given([n, 0]).chance(0)
     assert law.mean() == (n + 1) / (n + 2)
-    with pytest.raises(ValueError, match="quantile needs numbers.* n"):
+    with pytest.raises(ValueError, match=r"quantile needs numbers.* n"):
         law.median()
 
 

@@ -31,7 +31,7 @@ def pointwise(
     assert isinstance(sigma, fmpq)
     # With σ < 0 the argument is the number of categories, which is whole.
     unit = -sigma if sigma < 0 else fmpq(1)
-    least, greatest = law_of(family).bounds or ()
+    least, greatest = law_of(family).bounds or (0, n)
     known = lru_cache(maxsize=8192)(lambda w: law_of(TwoParameter(w * unit, sigma, family.step)))
 
     def answer(ask: Callable[[LazyLaw[int]], Value], most: int = 1) -> Value:

@@ -230,7 +230,8 @@ class ContinuousLaw(UnlistedLaw):
         target = arb(1 - level if upper else level).log()
 
         stretch = stretched(*self.bounds)
-        below, above = [], []
+        below: list[arb] = []
+        above: list[arb] = []
 
         def gap(position: arb) -> arb:
             x = stretch(position).mid()

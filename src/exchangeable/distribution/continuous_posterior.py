@@ -14,7 +14,8 @@ from exchangeable.distribution.continuous import Atoms, ContinuousLaw, UnlistedL
 from exchangeable.distribution.continuous_families import Atom, Beta, Blend
 from exchangeable.distribution.finite import Distribution
 from exchangeable.distribution.lazy_law import LazyLaw, Pairs
-from exchangeable.numbers.calculus.functions import function_of, standard_form
+from exchangeable.numbers.calculus.forms import standard_form
+from exchangeable.numbers.calculus.functions import function_of
 from exchangeable.numbers.calculus.prior import Prior, Weights, value_at
 from exchangeable.numbers.computed import computed
 from exchangeable.numbers.constants import enclose_constant
@@ -107,7 +108,7 @@ class _OnWholeNumbers(UnlistedLaw):
         """Draw the pmf on a Matplotlib ``Axes``, and return it."""
         from exchangeable.display import figures
 
-        return figures.pmf(self, ax, **style)
+        return figures.pmf(self, ax, **style)  # type: ignore[arg-type]
 
 
 class WholeParameter(Parameter, _OnWholeNumbers):
@@ -254,7 +255,8 @@ class _Image(_Mixed, ContinuousLaw):
         slope = function_of(from_sympy(self._g.diff(x)), x)
         low, high = (arb(float(e)) if e.is_infinite else enclose_constant(e) for e in over.bounds)
         found = arb(0)
-        for root, times in fmpq_poly(terms).complex_roots():  # type: ignore[arg-type]
+        roots: Any = fmpq_poly(terms).complex_roots()  # type: ignore[arg-type]
+        for root, times in roots:
             if root.imag.is_zero() and not (root.real < low or root.real > high):
                 if times > 1 or not low < root.real < high:
                     raise ValueError(

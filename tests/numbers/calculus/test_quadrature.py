@@ -9,7 +9,8 @@ from sympy import Rational, exp, factorial, gamma, log, oo, pi, sqrt
 
 from exchangeable.numbers.calculus import quadrature
 from exchangeable.numbers.calculus.ends import End
-from exchangeable.numbers.calculus.functions import function_of, standard_form
+from exchangeable.numbers.calculus.forms import standard_form
+from exchangeable.numbers.calculus.functions import function_of
 from exchangeable.numbers.calculus.positivity import Negative, require_nonnegative
 from exchangeable.numbers.calculus.prior import Density, Weights
 from exchangeable.numbers.computed import Divergent

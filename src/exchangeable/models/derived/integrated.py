@@ -8,7 +8,7 @@ from sympy import Expr
 
 from exchangeable.models.base.model import Model
 from exchangeable.models.derived.under_prior import UnderPrior
-from exchangeable.numbers.calculus.functions import point_between
+from exchangeable.numbers.calculus.forms import point_between
 from exchangeable.numbers.calculus.positivity import Negative, Region, require_nonnegative
 from exchangeable.numbers.calculus.prior import Density
 from exchangeable.numbers.expressions import from_sympy, to_sympy

@@ -18,7 +18,7 @@ from exchangeable.numbers.special import Count
 from exchangeable.numbers.values import ONE, ZERO, Value, enclose
 
 
-class LargestFrequency(Concentrated, ContinuousLaw):  # type: ignore[misc]
+class LargestFrequency(Concentrated, ContinuousLaw):  # type: ignore[override]
     r"""The law of L, the largest frequency under `PoissonDirichlet`. It answers in `Real`.
 
     At θ = 1 the cdf is Dickman's function at 1/x. The density is (Watterson 1976)

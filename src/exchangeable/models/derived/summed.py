@@ -66,7 +66,7 @@ class Summed(UnderPrior):
                     for y, *ends in inner
                 ]
                 try:
-                    require_nonnegative(value_at(value, x, fmpq(t)), region)  # type: ignore[arg-type]
+                    require_nonnegative(value_at(value, x, fmpq(t)), region)
                 except Negative:
                     raise Negative(f"at {x} = {t}") from None
             low = stop

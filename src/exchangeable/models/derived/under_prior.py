@@ -13,7 +13,7 @@ import sympy
 from flint import fmpq
 from sympy import Expr
 
-from exchangeable.closed_forms.integer_laws import blended
+from exchangeable.closed_forms.integer_laws import blended, definite
 from exchangeable.closed_forms.pointwise import pointwise
 from exchangeable.distribution.continuous_posterior import Parameter, averaged, parameter_law
 from exchangeable.distribution.lazy_law import LazyLaw
@@ -23,7 +23,7 @@ from exchangeable.models.base.parameters import Parametrized, leaves, replaced
 from exchangeable.models.base.statistics import LargestBlock, SpeciesSeen, Statistic
 from exchangeable.models.derived.linear import OverSymbol, around
 from exchangeable.numbers.budget import TooLarge, require
-from exchangeable.numbers.calculus.functions import standard_form
+from exchangeable.numbers.calculus.forms import standard_form
 from exchangeable.numbers.calculus.positivity import Negative, Region
 from exchangeable.numbers.calculus.prior import Prior
 from exchangeable.numbers.computed import Divergent
@@ -46,6 +46,7 @@ if TYPE_CHECKING:
 
 _MOST_WRITTEN_OUT = 32
 _DIGITS_DRAWN = 16
+_STEPS_AN_OUTCOME = 8000
 
 
 class UnderPrior(OverSymbol):
@@ -137,12 +138,11 @@ class UnderPrior(OverSymbol):
 
     def _check_range(self) -> None:
         """The model must exist across the range. A free symbol is checked once it has a value."""
-        self._declared = False
+        self._declared = _declares_range(self.model)
         for condition, value, inner in _conditions(self._parts[0], ()):
             symbols = free_symbols(value).union(*(e.free_symbols for x in inner for e in x[1:]))
             if not symbols & self._variables:
                 continue
-            self._declared = True
             try:
                 self._require_nonnegative(value, inner)
             except Negative as where:
@@ -226,27 +226,30 @@ class UnderPrior(OverSymbol):
                 raise self._out_of_range(reason, "may leave") from None
 
     def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
-        law, family, n = (
-            super()._law_of(statistic),
-            self._parts[0].definition.two_parameter,
-            statistic.n,
-        )
-        long = (
-            isinstance(statistic, SpeciesSeen | LargestBlock)
-            and isinstance(n, int)
-            and n > _MOST_WRITTEN_OUT
-        )
-        if not (
-            long
-            and family
-            and family.step
-            and isinstance(family.sigma, fmpq)
-            and folds(family.theta)
-        ):
-            return law
-        at_points = pointwise(family, statistic.by_closed_form, n)  # type: ignore[arg-type]
-        found = blended(*law.bounds, lambda ask: self._given(Seen(), ask, [at_points]))  # type: ignore[misc]
-        return replace(found, moment=law.moment) if isinstance(statistic, SpeciesSeen) else found
+        law = super()._law_of(statistic)
+        if (at_points := self._pointwise(statistic)) is not None:
+            moment = law.moment if isinstance(statistic, SpeciesSeen) else None
+            law = blended(*law.bounds, lambda ask: self._given(Seen(), ask, [at_points]))  # type: ignore[misc, call-arg]
+            law.moment = moment or law.moment
+        listed = law.pairs
+
+        def pairs() -> Any:
+            size = definite(statistic.n)
+            steps = min(law.size, size) * (_STEPS_AN_OUTCOME + 10 * size)
+            require("Listing this law", "Ask for .pmf(x), .cdf(x) or .mean()", steps=steps)
+            return listed()
+
+        return replace(law, pairs=pairs)
+
+    def _pointwise(self, statistic: Statistic) -> LazyLaw[int] | None:
+        """The part's law at each value of θ, where its formula in θ would be too long."""
+        family, n = self._parts[0].definition.two_parameter, statistic.n
+        if not (isinstance(statistic, SpeciesSeen | LargestBlock) and isinstance(n, int)):
+            return None
+        if not (family and family.step and isinstance(family.sigma, fmpq) and folds(family.theta)):
+            return None
+        law_of: Any = statistic.by_closed_form
+        return pointwise(family, law_of, n) if n > _MOST_WRITTEN_OUT else None
 
     def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
         """Long samples draw the parameter first. Short ones share their few predictions."""
@@ -308,6 +311,14 @@ class UnderPrior(OverSymbol):
 
 def _is_list(given: Any, length: int) -> bool:
     return isinstance(given, Sequence) and not isinstance(given, str) and len(given) == length
+
+
+def _declares_range(model: Model) -> bool:
+    """Every family does, by its conditions or its number of categories. A user's rule does not."""
+    parts = [part for part in leaves(model._arguments) if isinstance(part, Model)]
+    if parts:
+        return all(map(_declares_range, parts))
+    return bool(model._conditions or not model.free_symbols or model.definition.categories)
 
 
 def _conditions(model: Parametrized, inner: Region) -> Iterator[tuple[str, Value, Region]]:

@@ -25,7 +25,7 @@ from exchangeable.numbers.calculus.gamma_products import (
     Rising,
     power_sum,
 )
-from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute
+from exchangeable.numbers.expressions import free_symbols, from_sympy
 from exchangeable.numbers.factors import Factor
 from exchangeable.numbers.polynomials import coefficients
 from exchangeable.numbers.printing import brief
@@ -121,7 +121,7 @@ class _Product:
                 self._add_factor(factor, exponent)
         self._add(Exponential, self._exponent, 1)
         self._pair_gammas()
-        self._functions = (
+        self._functions: list[Function] = (
             [GammaProduct(self._terms), *self._others] if self._terms else self._others
         )
 
@@ -242,6 +242,9 @@ def _apply(name: str, w: Any, *rest: Any) -> Any:
         if name == "log":
             return w.log()
         ball = w.enclosure()
+        if name == "Ei" and w.power > 0:  # It is log|w| + γ + w + w²/(2·2!) + ...
+            size = (w if w.ball.real > 0 else w * -1).log()
+            return size + (arb.const_euler() + disc(ball.abs_upper().expm1(), ball))
         if not ball.is_finite() and w.ball.imag.is_zero() and w.ball.is_finite():
             bounded = name in ("sin", "cos", "tanh", "erf", "erfc", "atan")
             return w.like(arb(0, 1 + (name in ("erfc", "atan"))) if bounded else NAN)
@@ -263,7 +266,9 @@ def _incomplete_beta(a: Any, b: Any, _zero: Any, y: Any) -> Any:
     if min(a.rel_accuracy_bits(), b.rel_accuracy_bits()) > 40:
         return y.beta_lower(a, b, regularized=True)
     # |Γ(w)| ≤ Γ(Re w) ≤ |Γ(w)| exp(ψ′(Re w) (Im w)²/2), by Weierstrass's product.
-    loss = sum(w.imag.abs_upper() ** 2 * (1 + 1 / w.real.lower()) / w.real.lower() for w in (a, b))
+    loss: Any = sum(
+        w.imag.abs_upper() ** 2 * (1 + 1 / w.real.lower()) / w.real.lower() for w in (a, b)
+    )
     return disc((loss / 2).exp(), a + b)
 
 
@@ -311,48 +316,3 @@ def _condition(condition: Any, x: Expr) -> Callable[[Any], bool | None]:
         return None
 
     return holds
-
-
-def smooth_pieces(
-    values: list[Value], x: Expr, low: Expr, high: Expr
-) -> list[tuple[list[Value], Expr, Expr]]:
-    """The values between the points at which their linear conditions change."""
-    factors = [f for value in values if isinstance(value, Ratio) for f in value.powers]
-    atoms = {a for f in factors if f.irrational for a in f.present if a.has(sympy.Piecewise)}
-    lines = {c: (c.lhs - c.rhs).as_poly(x) for a in atoms for c in a.atoms(sympy.Rel)}
-    cuts = {c: -f.nth(0) / f.nth(1) for c, f in lines.items() if f is not None and f.degree() == 1}
-    if not cuts or sympy.Tuple(low, high, *cuts.values()).free_symbols:
-        return [(values, low, high)]
-    found = []
-    for a, b in pairwise([low, *sorted({at for at in cuts.values() if low < at < high}), high]):
-        decided = {c: c.xreplace({x: point_between(a, b)}) for c in cuts}
-        at = {atom: from_sympy(atom.xreplace(decided)) for atom in atoms}
-        found.append(([substitute(value, at) for value in values], a, b))
-    return found
-
-
-def point_between(low: Expr, high: Expr, odds: Expr = sympy.S.One) -> Expr:
-    """It runs over all of the interval as `odds` runs over the positive numbers."""
-    if low.is_infinite:
-        return odds - 1 / odds if high.is_infinite else high - odds
-    return low + odds if high.is_infinite else (low + high * odds) / (1 + odds)
-
-
-def standard_form(expression: Expr) -> Expr:
-    """The expression with gamma for its relatives, and Piecewise for Abs, Min and the like."""
-    gamma = sympy.gamma
-    rules: dict[Any, Callable[..., Expr]] = {
-        sympy.factorial: lambda n: gamma(n + 1),
-        sympy.RisingFactorial: lambda a, n: gamma(a + n) / gamma(a),
-        sympy.FallingFactorial: lambda a, n: gamma(a + 1) / gamma(a - n + 1),
-        sympy.binomial: lambda a, n: gamma(a + 1) / (gamma(n + 1) * gamma(a - n + 1)),
-        sympy.beta: lambda a, b: gamma(a) * gamma(b) / gamma(a + b),
-    }
-    for part in expression.atoms(sympy.RisingFactorial):
-        if part.args[0].is_Integer and part.args[0] <= 0:
-            raise ValueError(f"{brief(part)} is 0 from some point on: end the interval there")
-    for kind, rule in rules.items():
-        if expression.has(kind):
-            expression = expression.replace(kind, rule)
-    kinked = (sympy.Abs, sympy.Min, sympy.Max, sympy.Heaviside, sympy.sign)
-    return expression.rewrite(*kinked, sympy.Piecewise) if expression.has(*kinked) else expression

@@ -98,13 +98,13 @@ class Rising(Gamma):
         return prod((w + i for i in range(self.length)), start=acb(1))  # It has no poles.
 
     def derivative(self, w: acb) -> acb:
-        return (w + self.length).digamma() - w.digamma()
+        return acb(w + self.length).digamma() - w.digamma()
 
     def curvature(self, w: acb) -> arb:
         """ψ′(a) − ψ′(b) is a sum of falling terms, and at most the first plus their integral."""
         a = _least(w + arb(self.length).min(0))
-        b = a + abs(self.length)
-        return abs(self.length) / (a * b) * (1 + 1 / a + 1 / b)
+        b = a + (size := abs(arb(self.length)))
+        return size / (a * b) * (1 + 1 / a + 1 / b)
 
     def _rest(self) -> tuple[Order, ...]:
         return self.exponent, self.length
@@ -132,7 +132,7 @@ class GammaProduct:
     def __call__(self, z: Any) -> Any:
         if isinstance(z, End):
             parts = [term.near_end(z * term.slope + term.shift) for term in self._terms]
-            exponent = sum((part for _, part in parts), z.like(0))
+            exponent: Any = sum((part for _, part in parts), z.like(0))
             return prod((factor for factor, _ in parts), start=exponent.exp())
         if not self._steep or (z.rel_accuracy_bits() > _NARROW_BITS and abs(z) < _LARGE):
             return _plainly(self._terms, z)

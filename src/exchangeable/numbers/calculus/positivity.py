@@ -10,12 +10,8 @@ from flint import acb, fmpq
 from sympy import Expr
 
 from exchangeable.numbers.calculus.ends import End
-from exchangeable.numbers.calculus.functions import (
-    Function,
-    function_of,
-    point_between,
-    smooth_pieces,
-)
+from exchangeable.numbers.calculus.forms import point_between, smooth_pieces
+from exchangeable.numbers.calculus.functions import Function, function_of
 from exchangeable.numbers.constants import enclose_constant
 from exchangeable.numbers.expressions import free_symbols, from_sympy, substitute, to_sympy
 from exchangeable.numbers.factors import Factor, expand, shared_context

@@ -14,7 +14,8 @@ from sympy import Expr
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.calculus import closed_integrals, closed_sums, quadrature
 from exchangeable.numbers.calculus.closed_integrals import Kernel
-from exchangeable.numbers.calculus.functions import function_of, smooth_pieces, standard_form
+from exchangeable.numbers.calculus.forms import smooth_pieces, standard_form
+from exchangeable.numbers.calculus.functions import function_of
 from exchangeable.numbers.calculus.partial_fractions import degree, partial_fractions
 from exchangeable.numbers.calculus.quadrature import Unbounded
 from exchangeable.numbers.computed import Divergent, computed
@@ -140,10 +141,12 @@ class Prior(ABC):
         try:
             return self._enclose(value)
         except Unbounded as error:
-            if not folded_parts(value, self.x):
+            atoms = folded_parts(value, self.x)
+            if not atoms or any(factor.irrational for factor in value.powers):  # type: ignore[union-attr]
+                doubt = ", which may be improper" if value == ONE else ""
                 raise Unbounded(
-                    f"cannot average rigorously over the prior {brief(self.formula)}, "
-                    f"which may be improper: {error}"
+                    f"cannot average rigorously over the prior {brief(self.formula)}{doubt}: "
+                    f"{error}. Use a shorter interval, or a prior with lighter tails"
                 ) from None
         # Leading terms that cancel far out are seen to do so only when they are written out.
         with exactly():

@@ -91,7 +91,8 @@ def _peak(f: Function, low: Expr, high: Expr) -> tuple[arb, arb]:
 
 
 def _body(f: Function, a: arb, b: arb, tolerance: arb) -> arb:
-    calls, raised = count(), []
+    calls = count()
+    raised: list[BaseException] = []
 
     def integrand(z: acb, _analytic: bool) -> acb:
         """An exception cannot pass through Arb, so it waits while Arb finishes with zeros."""
@@ -161,7 +162,7 @@ def _tail(f: Function, start: int, head: arb) -> arb | None:
     edge = arb(start - 1)
     end = f(End.beyond(edge))
     # Where the bound s^p L^m falls, each term is below its integral over the step before.
-    rest = end.integral(edge) * UNIT
+    rest: acb = end.integral(edge) * UNIT
     if end.power * end.depth >= end.logs and rest.abs_upper() <= tolerance.upper():
         return rest.real
     return _abel_plana(f, start, tolerance) if start > 4 * ctx.prec else None
