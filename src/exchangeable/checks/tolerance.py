@@ -2,8 +2,8 @@
 
 import numbers
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from math import log10
 from typing import Any, NamedTuple
 
@@ -36,8 +36,9 @@ class Doubt(NamedTuple):
 
 @dataclass(frozen=True)
 class Tolerance:
-    rtol: float | None = None
-    floats: Floats = field(default_factory=lambda: Floats(accepted=False))
+    rtol: float | None
+    floats: Floats
+    bits: int
 
     @property
     def stated(self) -> str:
@@ -57,7 +58,8 @@ class Tolerance:
                     if self.same(substitute(a, at), substitute(b, at)) is False:
                         return False
             return Doubt(0, "a tolerance compares only numbers: give the symbols values")
-        return self._close(a, b, allowed)
+        with working_precision(self.bits):
+            return self._close(a, b, allowed)
 
     def _close(self, a: Value, b: Value, allowed: float) -> bool | Doubt:
         try:
@@ -81,7 +83,8 @@ class Tolerance:
 
     def shown(self, value: Value) -> str:
         if (self.rtol or self.floats.met) and not free_symbols(value):
-            return f"{float(enclose(value)):.15g}"
+            with working_precision(self.bits):
+                return f"{float(enclose(value)):.15g}"
         return clipped(public(value))
 
 
@@ -94,9 +97,11 @@ def comparing(rtol: Any = None, digits: int | None = None) -> Iterator[Tolerance
     """Compute exactly where that can be done, and otherwise in balls of this many digits."""
     if rtol is not None and not (isinstance(rtol, numbers.Real) and 0 < float(rtol) < 1):
         raise ValueError(f"rtol must be a number between 0 and 1, such as 1e-9, got {brief(rtol)}")
+    bits = bits_for(digits or DEFAULT_DIGITS) + 64
     with (
         watching_floats(accepted=rtol is not None) as floats,
-        working_precision(bits_for(digits or DEFAULT_DIGITS) + 64),
+        # It holds a lock, which an exact check of a user's function has no need of.
+        working_precision(bits) if digits else nullcontext(),
         exactly(),
     ):
-        yield Tolerance(None if rtol is None else float(rtol), floats)
+        yield Tolerance(None if rtol is None else float(rtol), floats, bits)

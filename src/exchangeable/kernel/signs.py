@@ -40,7 +40,7 @@ def bases(atom: Expr) -> list[Expr]:
 
 def atoms(formula: Expr) -> Iterator[Expr]:
     if formula.has(S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity):
-        raise ZeroDivisionError
+        raise ZeroDivisionError(f"{formula} may not be finite")
     pending = [formula]
     for part in pending:
         if part.is_Add or part.is_Mul or (part.is_Pow and part.exp.is_Integer):
@@ -160,7 +160,7 @@ class Facts:
 def _misses_integers(ring: _Ring, irreducible: Any) -> bool:
     """Whether it has no whole root, like n² − 2 or 2n − 4k + 1."""
     present = ring.present(irreducible)
-    if not all(x.is_integer and x.is_polynomial() for x in present):
+    if not all(x.is_integer for x in present):
         return False
     divisor = reduce(fmpq.gcd, (c for exponents, c in irreducible.terms() if any(exponents)))
     constant = irreducible[(0,) * ring.context.nvars()]

@@ -8,7 +8,7 @@ from exchangeable.checks.tolerance import Doubt, comparing
 from exchangeable.distribution.finite import Distribution
 from exchangeable.distribution.lazy_law import grouped
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import to_operand
+from exchangeable.numbers.real import DEFAULT_DIGITS, to_operand
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.values import ONE, ZERO, Value, total
@@ -58,7 +58,7 @@ def assert_stationary(
             doubts.append(same)
         return same is False
 
-    with comparing(rtol, digits) as tolerance:
+    with comparing(rtol, digits or DEFAULT_DIGITS) as tolerance:
         before = {x: p for x, p in formulas.settled_pairs(digits) if nonzero(p)}
         steps = {x: _step(kernel, x, formulas.read) for x in before}
         shown, stated = tolerance.shown, tolerance.stated

@@ -179,6 +179,15 @@ def test_a_closed_form_is_not_taken_on_trust():
     assert ex.prove(ex.Ewens(2)).closed_form
 
 
+@pytest.mark.usefixtures("short_search")
+def test_a_closed_form_that_takes_only_numbers_is_undecided():
+    class Listed(ex.Ewens):
+        def _block_weight(self, size):
+            return super()._block_weight(len(range(size)))
+
+    assert undecided(ex.prove(Listed(2))) == ["equal to its closed form"]
+
+
 def test_the_rule_of_a_gibbs_model_is_proved_against_its_v(monkeypatch):
     monkeypatch.setattr(ex.Gibbs, "_rule_of_ratios", lambda _: ex.Ewens(1).definition.rational_rule)
     model = ex.Gibbs(2**k / sympy.rf(2, n), 0)

@@ -47,7 +47,7 @@ class Prover:
     def law(self) -> Proposal:
         try:
             parts = tuple(self._parts(self._models[0], ONE))
-        except Unconfirmed as reason:
+        except (Unconfirmed, ZeroDivisionError) as reason:
             return None, dict.fromkeys(CLAIMS, str(reason)) | self._gaps
         claims = (*CLAIMS, *[CLOSED_FORM] * any(self.closed_forms))
         claims = tuple(claim for claim in claims if claim not in self._gaps)
@@ -97,7 +97,14 @@ class Prover:
         if (weights := model.definition.gibbs_weights) is None:
             return rule
         n_j, n, k = map(from_sympy, self._counts[:3])
-        gibbs = to_sympy(weights.species(n, k)), to_sympy(weights.block(n_j))
+        try:
+            gibbs = to_sympy(weights.species(n, k)), to_sympy(weights.block(n_j))
+        except (TypeError, ValueError, ZeroDivisionError) as error:
+            reason = f"V and W of {brief(model)} cannot be written with symbolic counts"
+            if model.definition.from_user:
+                raise Unconfirmed(reason) from error
+            self._gaps[CLOSED_FORM] = reason
+            return rule
         return replace(rule, gibbs=gibbs, from_gibbs=model.definition.from_user)
 
     def _urn(self, urn: Urn, kinds: Kinds, *, signed: bool = True) -> Component:
