@@ -11,7 +11,6 @@ from exchangeable.closed_forms.integer_laws import (
     from_leading_terms,
     largest_block_law,
     raw_moment,
-    require_outcomes,
     symbolic_sum,
     zero_below,
 )
@@ -130,7 +129,6 @@ class GibbsLaws:
 
     def _seen_pairs(self, r: int, n: int) -> Pairs[int]:
         """Choose x blocks of size r, and part the rest into blocks of any other size."""
-        require_outcomes(n // r)
         removed = [(r - 1, self._block_weight(r)), (r, -self._block_weight(r + 1))]
         found = []
         for rest, row in triangle(ZERO, self._sigma, 1, range(n % r, n + 1, r), n + 1, removed):

@@ -79,8 +79,8 @@ def _index(name: str) -> sympy.Dummy:
     return sympy.Dummy(name, integer=True, nonnegative=True)
 
 
-def require_outcomes(count: int) -> None:
-    require("Listing this law", "Ask for .pmf(x), .cdf(x) or .mean()", memory=1000 * count)
+def require_outcomes(count: int, cheaper: str = "Ask for .pmf(x), .cdf(x) or .mean()") -> None:
+    require("Listing this law", cheaper, memory=1000 * count)
 
 
 def raw_moment(factorial_moment: Callable[[int], Value], r: int, shift: int = 0) -> Value:
@@ -126,7 +126,7 @@ def from_leading_terms(
             longer = max(
                 length, min(3 * len(row) // 2, greatest + 1) if isinstance(greatest, int) else 0
             )
-            require_outcomes(longer)
+            require_outcomes(longer, "Use a smaller n")
             row[:] = leading(longer)
         return row[:length]
 

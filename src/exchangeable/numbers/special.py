@@ -201,7 +201,7 @@ def reciprocal_power_sum(x: Operand, n: Count, order: int = 1) -> Value:
     """The sum of 1/(x + i)**order over i = 0, ..., n − 1, for positive x."""
     x, n = as_value(x), whole(n)
     if not isinstance(n, int):
-        ends = [sympy.polygamma(order - 1, to_sympy(end)) for end in (x + n, x)]
+        ends = [polygamma_whole(order - 1, to_sympy(end)) for end in (x + n, x)]
         return from_sympy(ends[0] - ends[1]) * (1 if order % 2 else -1) / factorial(order - 1)
     if n > _SMALL and folds(x):
         return folded_power_sum(x, n, order)
@@ -217,6 +217,11 @@ def reciprocal_power_sum(x: Operand, n: Count, order: int = 1) -> Value:
     if harmonic:
         return fmpq.harmonic(int(x) + n - 1) - fmpq.harmonic(int(x) - 1)
     return _reciprocal_sum(int(x.p), int(x.q), n, order) * x.q**order
+
+
+def polygamma_whole(order: int, x: sympy.Expr) -> sympy.Expr:
+    """SymPy would write ψ(4/5) as a page of logarithms of surds."""
+    return sympy.polygamma(order, x, evaluate=not (x.is_Rational and x.q > 2))
 
 
 def _require_sum(x: Value, n: int, order: int, harmonic: bool) -> None:

@@ -15,7 +15,7 @@ from exchangeable.numbers.expressions import from_sympy, substitute, to_sympy
 from exchangeable.numbers.factors import Factor, expand, shared_context
 from exchangeable.numbers.precision import Undecided
 from exchangeable.numbers.series import relative_rising
-from exchangeable.numbers.special import factorial, power
+from exchangeable.numbers.special import factorial, polygamma_whole, power
 from exchangeable.numbers.values import (
     ONE,
     Operand,
@@ -112,7 +112,9 @@ def _rewritings(value: Value) -> Iterator[Value]:
                     polygamma(order, 1) + scale * sympy.harmonic(x - 1, *[order + 1][: bool(order)])
                 )
             elif (x.is_Rational or x.as_coeff_Add()[0] == 1) and (x - 1).is_positive:
-                shifted[atom] = from_sympy(polygamma(order, x - 1) + scale / (x - 1) ** (order + 1))
+                shifted[atom] = from_sympy(
+                    polygamma_whole(order, x - 1) + scale / (x - 1) ** (order + 1)
+                )
     if whole or shifted:
         yield as_value(cancel_factorials(substitute(value, whole | shifted)))
 
