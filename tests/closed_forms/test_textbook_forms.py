@@ -67,3 +67,11 @@ def test_formulas_are_right_at_every_small_size(model, points):
 
 def test_carnaps_mean_is_right_for_the_straight_rule():
     assert ex.Carnap(3, lam).species(n).mean().subs(n, 5).subs(lam, 0) == 1
+
+
+@pytest.mark.parametrize(
+    "model", [ex.Carnap(3, 0), ex.PitmanYor(0, 0), ex.Johnson(1, alpha)], ids=repr
+)
+def test_one_species_is_a_singleton_only_at_first(model):
+    mean = model.species_seen(1, n).mean()
+    assert [mean.subs(n, size) for size in (1, 2, 3)] == [1, 0, 0]

@@ -93,3 +93,15 @@ def test_a_second_cdf_is_free():
     lazy = LazyLaw("x", list, bounds=(0, 9), at_most=lambda x: calls.append(x) or ONE / 3)
     law = ex.Distribution._from_formulas(lazy)
     assert law.cdf(4) == law.cdf(4) and calls == [4]
+
+
+def test_levels_computed_in_floats():
+    law = ex.Ewens(2).species(100)
+    assert law.quantile([(1 - 0.95) / 2, 1 / 3]) == [law.quantile("1/40"), law.quantile("1/3")]
+
+
+def test_a_symbolic_outcome_is_right_outside_the_support():
+    j, law = sympy.Symbol("j", integer=True), ex.Laplace(3).count(0, 2)
+    for x in range(-2, 5):
+        assert law.pmf(j).subs(j, x) == law.pmf(x)
+        assert law.sf(j).subs(j, x).doit() == law.sf(x)

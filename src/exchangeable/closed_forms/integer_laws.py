@@ -279,11 +279,12 @@ def from_binomial_moments(
             terms[j] = binomial_moment(j) if j else ONE
         return terms[j]
 
-    def require_terms(terms: int) -> None:
+    def require_terms(terms: int, listed: bool = False) -> None:
         # In balls, about as many bits cancel as there are terms.
         each = 150 + 2 * (max(terms, flint.ctx.prec) // 100) ** 2 if enclosing() else cost()
+        held = (2 * terms if enclosing() else each) if listed else 0
         cheaper = "Ask for .mean() and .std()" if enclosing() else NUMERIC_ROUTE
-        require("Inclusion and exclusion", cheaper, steps=terms * each)
+        require("Inclusion and exclusion", cheaper, steps=terms * each, memory=4 * terms * held)
 
     def sieve(x: int, least: int) -> Value:
         """P(X = x) if `least` is x, and P(X ≥ x) if it is x − 1 (Jordan 1927)."""
@@ -302,7 +303,7 @@ def from_binomial_moments(
     def pairs() -> Pairs[int]:
         length = definite(greatest) + 1
         require_outcomes(length)
-        require_terms(length)
+        require_terms(length, listed=True)
         backwards = [term(j) * factorial(j) for j in tracked(range(length)[::-1], "summing")]
         signed = [(-1) ** j / factorial(j) for j in range(length)]
         found = multiply(backwards, signed, length)[::-1]
@@ -336,9 +337,10 @@ def _alternating(terms: Iterable[Value], require_terms: Callable[[int], None]) -
 
 def require_series(n: int, bits: int, count: int) -> None:
     """Refuse `count` powers of a series of length n, whose parameters have this many bits."""
-    each = n * (flint.ctx.prec // 2 if enclosing() else n * (n.bit_length() + bits) // 6)
+    entry = flint.ctx.prec if enclosing() else n * (n.bit_length() + bits)
+    each = n * (entry * n.bit_length() // 100 if enclosing() else entry // 80)
     cheaper = "Use a smaller n, or simulate" if enclosing() else NUMERIC_ROUTE
-    require("The law of the largest block", cheaper, steps=count * each, memory=10 * each)
+    require("The law of the largest block", cheaper, steps=count * each, memory=2 * n * entry)
 
 
 def largest_block_law(

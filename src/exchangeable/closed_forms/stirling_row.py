@@ -92,7 +92,7 @@ class StirlingRow:
     def leading(self, length: int) -> Series:
         if self._is_lah and isinstance(self.m, int):
             m, old = self.m, working(self.old)
-            self._require(length, 2)
+            self._require(length, 2 if enclosing() else 20 + self._bits(length) // 40)
             ratios = ((m - j) / (old + j) / (j + 1) for j in range(length - 1))
             return list(accumulate(ratios, mul, initial=self.weigh(self.old)))
         if self._by_differences(length):

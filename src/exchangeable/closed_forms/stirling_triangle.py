@@ -123,7 +123,7 @@ def triangle_steps(sigma: Value, m: int, length: int) -> float:
         return 5 * m + entries * (0.15 if flint.ctx.prec <= 128 else 0.35 + flint.ctx.prec / 2000)
     if isinstance(sigma, fmpq):
         return 5 * m + entries * (1 + m * (m.bit_length() + bit_size(sigma)) // 5000)
-    return entries * SYMBOLIC_STEPS * m
+    return entries * SYMBOLIC_STEPS * m // 4
 
 
 def require_triangle(sigma: Value, m: int, length: int, lag: int = 0, times: int = 1) -> None:

@@ -142,7 +142,7 @@ class Distribution(Summaries, Generic[T]):
         $$P(X \le x)$$
 
         Args:
-            x: A number, or an infinity.
+            x: A number or an infinity. For a law on the integers, a whole symbol gives a sum.
 
         Examples:
             >>> ex.Ewens(1).species(3).cdf(2)
@@ -156,7 +156,7 @@ class Distribution(Summaries, Generic[T]):
         $$P(X > x)$$
 
         Args:
-            x: A number, or an infinity.
+            x: A number or an infinity. For a law on the integers, a whole symbol gives a sum.
 
         Examples:
             >>> ex.Ewens(1).numeric(5).species(1000).sf(100)
@@ -166,6 +166,12 @@ class Distribution(Summaries, Generic[T]):
 
     def _tail(self, x: Any, upper: bool) -> Any:
         if self._formulas.bounds is not None:
+            if isinstance(x, sympy.Expr) and x.free_symbols and x.is_integer:
+                least = self._formulas.bounds[0]
+                i = sympy.Dummy("i", integer=True, **{"positive" if least else "nonnegative": True})
+                below = sympy.Sum(self.pmf(i), (i, least, x))
+                below = sympy.Piecewise((below, x >= least), (0, True))
+                return 1 - below if upper else below
             cut = _floor(x)
             return self._probability(lambda: self._formulas.tail(cut, upper))
         edge = x if isinstance(x, Real) else to_expression(x, "x", infinite=True)
@@ -532,5 +538,5 @@ def _floor(x: Any) -> int | float:
     if edge.is_infinite:
         return float(edge)
     if edge.free_symbols:
-        raise ValueError(f"x must be a number, got {brief(x)}")
+        raise ValueError(f"x must be a number, or a symbol declared integer=True, got {brief(x)}")
     return whole_part(to_value(edge, "x"))[0]

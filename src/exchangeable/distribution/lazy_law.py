@@ -138,8 +138,7 @@ class LazyLaw(Generic[T]):
         if not self.formula:
             cases = [(to_sympy(p), sympy.Eq(x, y)) for y, p in self.all_pairs() if nonzero(p)]
             return from_sympy(sympy.Piecewise(*cases, (0, True)))
-        found = self.formula(outcome)
-        return found if x.is_Symbol else provided(x >= least, found)
+        return provided(x >= least, self.formula(outcome))
 
     def _tail(self, cut: float, upper: bool) -> Value:
         """P(X > cut) if `upper`, or else P(X ≤ cut), for a law on the integers."""
@@ -213,7 +212,7 @@ def _whole_outcome(x: Any) -> Count | None:
     with contextlib.suppress(InexactFloat):
         number = to_expression(x, "x", infinite=True)
         if number.free_symbols:
-            return to_count(number, "x")
+            return to_count(number, "x", or_zero=True)
         floor, exact = whole_part(from_sympy(number)) if not number.is_infinite else (0, False)
         return floor if exact else None
     return int(x) if x == int(x) else None

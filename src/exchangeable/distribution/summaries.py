@@ -1,6 +1,8 @@
 """What every law on numbers answers, finite or continuous, with the meanings of scipy.stats."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 import sympy
@@ -48,12 +50,15 @@ class Summaries(ABC):
         $$\min \{x : P(X \le x) \ge q\}$$
 
         Args:
-            q: A probability. 0 and 1 give the ends of the support.
+            q: A probability, or a list of them. 0 and 1 give the ends of the support. A float
+                is read to 15 digits.
 
         Examples:
             >>> ex.Ewens(2).species(100).quantile(0.9)
             12
         """
+        if isinstance(q, Iterable) and not isinstance(q, str):
+            return self._quantiles(*(_probability(level, "q") for level in q))
         return self._quantiles(_probability(q, "q"))[0]
 
     def median(self) -> Any:
@@ -81,7 +86,8 @@ class Summaries(ABC):
 
 
 def _probability(given: Any, name: str) -> fmpq:
-    value = to_value(given, name)
+    # A level is no parameter, so one computed in floats, as (1 - 0.95)/2 is, need not be refused.
+    value = to_value(Decimal(f"{given:.15g}") if isinstance(given, float) else given, name)
     if not isinstance(value, fmpq) or not 0 <= value <= 1:
         raise ValueError(
             f"{name} must be a rational number from 0 to 1, such as 0.95, got {brief(given)}"

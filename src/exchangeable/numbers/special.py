@@ -37,7 +37,7 @@ Count: TypeAlias = int | Value
 Risings: TypeAlias = Sequence[tuple[Value, Count]]
 
 _SMALL = 32
-_STEPS_PER_SYMBOLIC_FACTOR = 3000
+_STEPS_PER_SYMBOLIC_FACTOR = 600
 _SYMBOLIC_ROUTE = "Use a symbolic count, or give the symbols values and use model.numeric()"
 
 

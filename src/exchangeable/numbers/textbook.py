@@ -32,6 +32,7 @@ _Terms: TypeAlias = list[tuple[Value, dict[Expr, int]]]
 """A sum of rational functions, each times powers of factorials and their like."""
 
 _MOST_TERMS = 200
+_MOST_CONSTANTS = 3
 _LARGEST_START = 10
 
 
@@ -44,6 +45,11 @@ def textbook(value: Operand) -> Expr:
         if cases := _cases(value):
             return Piecewise(*((textbook(case), condition) for case, condition in cases))
     value = as_value(cancel_factorials(value))
+    if (
+        sum(not atom.free_symbols and not _in_a_size(atom) for atom in irrational_atoms(value))
+        > _MOST_CONSTANTS
+    ):
+        return to_sympy(value)  # SymPy can take minutes to tell a sum of many constants from 0.
     with contextlib.suppress(ZeroDivisionError, Undecided):
         forms = [form for same in _rewritings(value) for form in _collected_forms(same)]
         shortest = min([*forms, to_sympy(value)], key=sympy.count_ops)
