@@ -37,7 +37,10 @@ class GeneralizedGammaWeights:
         if bits < ctx.prec or len(row) < k:
             length, bits = min(n, max(2 * k, 4 * len(row), _FEWEST)), max(ctx.prec, 128)
             # Nearby sizes share a precision, and so their terms.
-            guard = 256 * (1 + int(n * (2.5 - log2(float(enclose(self._sigma))))) // 256)
+            each = (
+                2.5 - log2(float(enclose(self._sigma))) + log2(1 + float(enclose(self._beta)) / n)
+            )
+            guard = 256 * (1 + int(n * each) // 256)
             _require_row(n, length, bits + guard)
             compute = partial(self._row, n, length)
             row = certain_balls(compute, bits * 3 // 10, guard=guard, exact=False)
@@ -59,7 +62,8 @@ class GeneralizedGammaWeights:
     def _integral(self, i: int, earlier: list[arb]) -> arb:
         """E_(i/σ)(β), which is β^(i/σ − 1) Γ(1 − i/σ; β)."""
         beta, sigma = enclose(self._beta), self._sigma
-        if not (isinstance(sigma, fmpq) and sigma.q <= _LONGEST_STEP and i >= 2 * sigma.p):
+        quick = isinstance(sigma, fmpq) and sigma.q <= _LONGEST_STEP and i >= 2 * sigma.p
+        if not (quick and isinstance(sigma, fmpq) and beta < i / sigma):  # Or errors would grow.
             return beta.expint(enclose(i / sigma))
         # ν E_(ν + 1)(β) = e^(−β) − β E_ν(β), and σ = p/q makes the orders q apart every p terms.
         found, decay = earlier[i - int(sigma.p)], (-beta).exp()

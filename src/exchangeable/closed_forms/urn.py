@@ -94,6 +94,8 @@ class Urn:
         return [*row, self.new(n) + self.old(unlisted, 0, n)]
 
     def sequence_probability(self, seen: Seen) -> Value:
+        if not self.allows(seen):
+            return ZERO
         return product(
             self.block_weights(count)[-1] if weight is None else rising(weight, count, self.step)
             for weight, count in self.drawn(seen)

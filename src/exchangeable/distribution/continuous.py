@@ -62,7 +62,7 @@ class UnlistedLaw(Summaries):
     def _symbols(self) -> frozenset[Expr]:
         """The symbols that the law depends on."""
 
-    def described(self, name: Any, digits: int | None, recipe: tuple[Any, ...] | None) -> Self:
+    def _described(self, name: Any, digits: int | None, recipe: tuple[Any, ...] | None) -> Self:
         """The same law under a name, with a function and arguments that make it again."""
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__, name=name, _digits=digits, _recipe=recipe)
@@ -71,7 +71,7 @@ class UnlistedLaw(Summaries):
     def numeric(self, digits: int = DEFAULT_DIGITS) -> Self:
         """The same law, answering in `Real` enclosures with this many certain digits."""
         recipe = self._recipe and (type(self).numeric, (self, digits))
-        return self.described(self.name, to_digits(digits), recipe)
+        return self._described(self.name, to_digits(digits), recipe)
 
     def moment(self, r: Any) -> Any:
         r"""The moment of order r, which is `oo` if its integral diverges.

@@ -77,10 +77,10 @@ class ContinuousParameter(Parameter, ContinuousLaw):
 
 
 class _OnWholeNumbers(UnlistedLaw):
-    def described(self, name: Any, digits: int | None, recipe: tuple[Any, ...] | None) -> Any:
+    def _described(self, name: Any, digits: int | None, recipe: tuple[Any, ...] | None) -> Any:
         """On a finite range it is a `Distribution`."""
         if self.bounds[1].is_infinite:
-            return super().described(name, digits, recipe)
+            return super()._described(name, digits, recipe)
         low, high = map(int, self.bounds)
 
         def pairs() -> Pairs[int]:

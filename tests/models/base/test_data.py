@@ -130,3 +130,20 @@ def test_a_parameter_may_be_called_n_in_capitals():
     size = sympy.Symbol("N", positive=True, integer=True)
     assert ex.Rule(old=1 / size, new=1 - k / size).eppf([2]) == 1 / size
     assert ex.Rule(old=n_j / (n + size), new=size / (n + size)).eppf([2]) == 1 / (size + 1)
+
+
+def test_a_prediction_knows_its_labels():
+    die = ex.Laplace(6).named(range(1, 7)).given({6: 3}).predict()
+    assert (die[1], die[6]) == (F(1, 9), F(4, 9))
+    with pytest.raises(KeyError, match="not a label"):
+        die[0]
+    tossed = POLYA.predict(pd.Series([1, 1, 1, 0]).value_counts())
+    assert tossed[0] == F(1, 5) and str(tossed.table()).splitlines()[2].split() == ["1", "4/5"]
+    assert pickle.loads(pickle.dumps(tossed))[0] == F(1, 5)
+    with pytest.raises(ValueError, match="repeat a label"):
+        ex.Ewens(1).given(pd.Series([1, 2], index=["a", "a"]))
+
+
+def test_parameters_are_read_by_their_index():
+    chances = pd.Series([1, 1, 1, 0]).value_counts(normalize=True)
+    assert ex.Multinomial(chances).sequence_probability([0]) == F(1, 4)

@@ -166,3 +166,48 @@ def test_a_rule_that_is_not_exchangeable():
 def test_bad_data(call, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         call()
+
+
+def test_positions_that_a_zero_has_moved_are_refused():
+    model = ex.PitmanYor(1, "1/2")
+    for first in (model.given([2, 0, 1]), model.given([2]).given([0, 0, 1])):
+        assert first.predict().old == (F(3, 8), F(1, 8)) and first.given([1]).discovery() == F(2, 5)
+        with pytest.raises(ValueError, match="mappings from labels"):
+            first.given([1]).given([0, 0, 1])
+    assert model.given({0: 2, 1: 0, 2: 1}).given({2: 1}).discovery() == F(2, 5)
+    with pytest.raises(ValueError, match="had a zero"):
+        ex.DeMorgan(2).given({5: 3}).given({5: 1})
+
+
+def test_a_count_that_may_be_zero():
+    r = sympy.Symbol("r", nonnegative=True, integer=True)
+    assert ex.Laplace(2).given([r, n - r]).predict().old[0] == (r + 1) / (n + 2)
+    for ask in (
+        lambda: ex.Laplace(2).given([n, r]).new_species(1),
+        lambda: ex.Hintikka(2, ["1/2", "1/2"], 1).given([n, r]),
+    ):
+        with pytest.raises(ValueError, match="may be 0"):
+            ask()
+    jeffreys = ex.Mixture([("1/2", ex.Multinomial([1, 0])), ("1/2", ex.Laplace(2))])
+    assert jeffreys.given([m, n - m]).predict().old[0] == (m + 1) / (n + 2)
+
+
+def test_ends_of_ranges():
+    assert ex.Ewens(1).given([0, 0]) == ex.Ewens(1).given(n=0, k=0) == ex.Ewens(1)
+    assert ex.PitmanYor(0, 0).given([3]).sequences(2).items() == [((0, 0), 1)]
+    assert ex.Laplace(t).given([3, 1, 0]).subs(t=2).predict().old == (F(2, 3), F(1, 3))
+    assert ex.Laplace(3).given({"a": 2}).predict() == ({"a": F(3, 5)}, F(2, 5))
+    assert ex.Ewens(1).given({"new 1": 2}).sequences(1).support() == [("new 1",), ("new 2",)]
+    mean = ex.PitmanYor(1, "1/3").given([2, 1]).species(m).mean()
+    assert mean.subs(m, 4) == ex.PitmanYor(1, "1/3").given([2, 1]).species(4).expect(int)
+
+
+def test_one_category_has_one_order():
+    sticky = ex.SequenceRule(2, lambda x: [F(9, 10), F(1, 10)] if x[-1:] == (0,) else [0.5, 0.5])
+    assert sticky.given([2, 0]).sequence_probability([1, 1]) == F(1, 20)
+
+
+def test_components_must_agree_on_what_is_new():
+    mixture = ex.Mixture([("1/3", ex.Laplace(3).given([1, 0, 2])), ("2/3", ex.Laplace(3))])
+    with pytest.raises(ValueError, match="different species"):
+        mixture.new_species(3)

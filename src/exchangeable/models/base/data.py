@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -49,7 +50,7 @@ def read_data(definition: Definition, counts: Any, *, or_zero: bool = False) -> 
     if seen := without_names(counts):
         return Data(seen, None, seen.counts)
     categories = definition.categories
-    keys, listed = _checked(counts, or_zero=or_zero and categories is not None)
+    keys, listed = _checked(counts, lambda: or_zero and definition.ignores_zeros)
     if categories is not None:
         return Data(_named(categories, keys or series_labels(counts), listed), keys, listed)
     if any(not lost.alike or 0 in listed for lost in _lost_categories(definition) if listed):
@@ -61,9 +62,13 @@ def read_data(definition: Definition, counts: Any, *, or_zero: bool = False) -> 
     return Data(Seen((count for count in listed if count != 0), in_order=True), keys, listed)
 
 
-def _checked(counts: Any, *, or_zero: bool = False) -> tuple[list[Hashable] | None, list[Count]]:
+def _checked(
+    counts: Any, or_zero: Callable[[], bool] = bool
+) -> tuple[list[Hashable] | None, list[Count]]:
     keys, listed = listed_counts(counts)
-    return keys, [to_count(count, "a count", or_zero=or_zero) for count in listed]
+    return keys, [
+        to_count(count, "a count", or_zero=type(count) is not int and or_zero()) for count in listed
+    ]
 
 
 def _lost_categories(definition: Definition) -> Iterator[Categories]:
@@ -77,8 +82,28 @@ def _lost_categories(definition: Definition) -> Iterator[Categories]:
 
 
 def _named(categories: Categories, keys: list[Hashable] | None, listed: list[Count]) -> Seen:
+    seen = _numbered(categories, keys, listed)
+    if any(j >= categories.renumbered and count != 0 for j, count in seen.by_category.items()):
+        raise ValueError(
+            "the earlier counts had a zero, which is no species, so their positions are not the "
+            "categories' numbers: give all the counts as mappings from labels, or leave zeros out"
+        )
+    return seen
+
+
+def _by_keys(categories: Categories, keys: list[Hashable], listed: list[Count]) -> Seen:
+    return Seen(listed, category_numbers(categories, _distinct(keys), "the labels of the counts"))
+
+
+def _distinct(keys: list[Hashable]) -> list[Hashable]:
+    if len(set(keys)) < len(keys):
+        raise ValueError("the counts repeat a label: add them up, as with .groupby(level=0).sum()")
+    return keys
+
+
+def _numbered(categories: Categories, keys: list[Hashable] | None, listed: list[Count]) -> Seen:
     if keys and (categories.labels or not categories.alike):
-        return Seen(listed, category_numbers(categories, keys, "the labels of the counts"))
+        return _by_keys(categories, keys, listed)
     t = categories.t
     if isinstance(t, int) and len(listed) > t and not categories.open_ended:
         raise ValueError(
@@ -87,7 +112,7 @@ def _named(categories: Categories, keys: list[Hashable] | None, listed: list[Cou
         )
     with suppress(ValueError, TypeError):  # Where categories are alike, any keys will do.
         if keys:
-            return Seen(listed, category_numbers(categories, keys, "the labels of the counts"))
+            return _by_keys(categories, keys, listed)
     return by_category(listed)
 
 
@@ -101,7 +126,7 @@ def read_for_prediction(definition: Definition, counts: Any) -> Data:
     if categories.labels:
         given = dict(zip(seen.by_category, keys or series_labels(counts) or (), strict=False))
         keys = [given.get(j, x) for j, x in zip(placed, labelled(categories, placed), strict=True)]
-    elif keys is not None:
+    elif keys is not None or series_labels(counts) not in (None, list(range(len(listed)))):
         keys = list(placed)
     return Data(Seen(placed.values(), tuple(placed)), keys, list(placed.values()))
 
@@ -129,6 +154,8 @@ def read_category(definition: Definition, label: Any, question: str) -> int:
 
 
 def read_labels(categories: Categories, labels: Iterable[Hashable]) -> tuple[Hashable, ...]:
+    if isinstance(labels, set | frozenset | Mapping):
+        raise TypeError(f"named needs labels in the order of the categories, got {brief(labels)}")
     found, t = tuple(observations(labels)), categories.t
     if len(set(found)) < len(found) or not found or (isinstance(t, int) and len(found) != t):
         raise ValueError(
@@ -145,6 +172,7 @@ def new_labels(
     categories = definition.categories
     if not keys or (indexed and keys == list(range(len(keys)))):
         return None
+    _distinct(keys)
     if categories is None:
         return tuple(key for key, count in zip(keys, listed, strict=True) if count != 0)
     if categories.labels:
@@ -193,7 +221,10 @@ def labelled(categories: Categories, numbers: Iterable[int]) -> tuple[Any, ...]:
     """Each category's label, if the model has labels."""
     if (labels := categories.labels) is None:
         return tuple(numbers)
-    return tuple(labels[j] if j < len(labels) else f"new {j - len(labels) + 1}" for j in numbers)
+    listed, known = tuple(numbers), set(labels)
+    unused = (name for i in itertools.count(1) if (name := f"new {i}") not in known)
+    labels += tuple(itertools.islice(unused, max(0, max(listed, default=0) + 1 - len(labels))))
+    return tuple(labels[j] for j in listed)
 
 
 def labelled_array(categories: Categories, numbers: Any) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from sympy import Expr
@@ -47,6 +48,10 @@ class Categories(NamedTuple):
     labels: tuple[Hashable, ...] | None = None
     predicted: int = 0
     """A prediction lists at least this many, whatever the counts list."""
+    in_data: frozenset[int] = frozenset()
+    """Those in the data that the model has been given."""
+    renumbered: float = inf
+    """From this position on, the data's species have lower numbers, since zeros were left out."""
 
     @property
     def listed(self) -> int:
@@ -156,6 +161,13 @@ class Definition:
         shared = first is not None and free_symbols(first).isdisjoint(bound)
         return first if shared and all(other == first for other in others) else None
 
+    @property
+    def ignores_zeros(self) -> bool:
+        """Whether a named count of 0 needs no case of its own in predictions and probabilities."""
+        if urn := self.named_urn:
+            return all(weight != ZERO for weight, _ in urn.listed)
+        return bool(self.averaged) and all(part.ignores_zeros for part in self.averaged)
+
     def process(self, *, names: bool = False) -> Process:
         """The law as products along a history: of blocks, or with `names` of categories."""
         if not names:
@@ -192,6 +204,7 @@ class Definition:
         if self.categories is None:
             raise TypeError(
                 f"{question} needs named categories, and this model has none: "
-                "ask about partitions instead, with eppf, partitions(n) or ex.verify"
+                "ask about partitions instead, with eppf, partitions(n) or ex.verify, or use "
+                ".given(counts) to make categories of the species seen"
             )
         return self.categories

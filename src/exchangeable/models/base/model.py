@@ -22,7 +22,7 @@ from exchangeable.histories.process import HistoryRuleProcess, Row
 from exchangeable.models.base import data, listing
 from exchangeable.models.base.definition import Definition
 from exchangeable.models.base.parameters import Parametrized
-from exchangeable.models.base.prediction import Prediction
+from exchangeable.models.base.prediction import InOrder, Prediction
 from exchangeable.models.base.statistics import (
     CategoryCount,
     FallingAbundances,
@@ -39,7 +39,7 @@ from exchangeable.numbers.printing import brief, latex_rule
 from exchangeable.numbers.real import answer, answers
 from exchangeable.numbers.special import Count, nonzero, whole
 from exchangeable.numbers.values import ONE, ZERO, Value
-from exchangeable.partitions.abundances import Abundances
+from exchangeable.partitions.abundances import Abundances, series_labels
 from exchangeable.partitions.seen import Seen, by_category
 from exchangeable.partitions.set_partition import SetPartition, from_labels
 
@@ -283,7 +283,14 @@ class Model(Parametrized, ABC):
         if len(old) < len(listed):
             species, [zero] = iter(old), answers(lambda: [ZERO], self._digits)
             old = [zero if count == 0 else next(species) for count in listed]
-        return Prediction(tuple(old) if keys is None else dict(zip(keys, old, strict=True)), new)
+        if keys is not None:
+            return Prediction(dict(zip(keys, old, strict=True)), new)
+        index = series_labels(counts)
+        if index is None or index == list(range(len(old))) or len(set(index)) != len(old):
+            return Prediction(tuple(old), new)
+        in_order = InOrder(old)
+        in_order.labels = index
+        return Prediction(in_order, new)
 
     def eppf(self, counts: Any) -> Any:
         """The exchangeable partition probability function: the probability of one set partition.
@@ -512,7 +519,7 @@ class Model(Parametrized, ABC):
             2/3
         """
         law = self._chance(data.read_category(self.definition, j, "chance"), by_category(()))
-        return law.described(f"chance of {j}", self._digits, (methodcaller("chance", j), (self,)))
+        return law._described(f"chance of {j}", self._digits, (methodcaller("chance", j), (self,)))
 
     def parameter(self, symbol: Any) -> Any:
         """The law of a parameter that has a prior. After `given`, it is the posterior.
@@ -526,7 +533,7 @@ class Model(Parametrized, ABC):
             1.00913445023
         """
         law, name = self._posterior(symbol, Seen()), str(symbol)
-        return law.described(name, self._digits, (methodcaller("parameter", symbol), (self,)))
+        return law._described(name, self._digits, (methodcaller("parameter", symbol), (self,)))
 
     def posterior(
         self, likelihood: Callable[[SetPartition], Any], n: int

@@ -18,6 +18,7 @@ from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import Count
 from exchangeable.numbers.symbols import by_name, find
 from exchangeable.numbers.values import Operand, Value
+from exchangeable.partitions.abundances import series_labels
 
 
 class Parametrized:
@@ -46,6 +47,8 @@ class Parametrized:
         described = f"{type(self).__name__}'s {name}"
         if isinstance(given, str | Mapping | set | frozenset) or not isinstance(given, Iterable):
             raise TypeError(f"{described} must be a list, got {brief(given)}")
+        if (index := series_labels(given)) and set(index) == set(range(len(index))):
+            given = [x for _, x in sorted(zip(index, given, strict=True))]  # As value_counts gives.
         memory = 500 * length_hint(given)
         require(described, "Use Johnson or Carnap for many equal categories", memory=memory)
         expressions = tuple(to_expression(entry, f"an entry of {described}") for entry in given)

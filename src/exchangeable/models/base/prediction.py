@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exchangeable.numbers.printing import text
@@ -9,6 +10,12 @@ from exchangeable.numbers.real import Real
 
 if TYPE_CHECKING:
     from exchangeable.display.tabular import Table
+
+
+class InOrder(tuple[Any, ...]):
+    """Probabilities in the order of a Series, which remember its index."""
+
+    labels: list[Any]
 
 
 class Prediction(NamedTuple):
@@ -26,12 +33,19 @@ class Prediction(NamedTuple):
     """For everything that was not listed."""
 
     def __getitem__(self, key: Any) -> Any:
-        """A whole number picks `old` or `new`, as in any pair."""
-        if isinstance(key, slice) or hasattr(key, "__index__"):
+        """What is no label picks `old` or `new`, as in any pair."""
+        labelled = self._by_label() if isinstance(self.old, dict | InOrder) else {}
+        if not isinstance(key, slice) and key in labelled:
+            return labelled[key]
+        numbered = any(hasattr(label, "__index__") for label in labelled)
+        if isinstance(key, slice) or (hasattr(key, "__index__") and not numbered):
             return tuple.__getitem__(self, key)
-        if not isinstance(self.old, dict) or key not in self.old:
-            raise KeyError(f"{key!r} is not a label of this prediction: see its .old and .new")
-        return self.old[key]
+        raise KeyError(f"{key!r} is not a label of this prediction: see its .old and .new")
+
+    def _by_label(self) -> dict[Any, Any]:
+        if isinstance(self.old, dict):
+            return self.old
+        return dict(zip(getattr(self.old, "labels", count()), self.old, strict=False))
 
     def table(self, **options: Any) -> Table:
         """One row for each species, and one for anything else if that is possible.
@@ -48,8 +62,7 @@ class Prediction(NamedTuple):
         """
         from exchangeable.display.tabular import Table
 
-        old = self.old.items() if isinstance(self.old, dict) else enumerate(self.old)
-        rows = [(str(label), p) for label, p in old]
+        rows = [(str(label), p) for label, p in self._by_label().items()]
         impossible = self.new.ball.is_zero() if isinstance(self.new, Real) else self.new == 0
         return Table(
             ["next", "probability"], rows + [("new", self.new)] * (not impossible), **options
@@ -62,5 +75,5 @@ class Prediction(NamedTuple):
         if isinstance(self.old, dict):
             old = "{" + ", ".join(f"{label!r}: {text(p)}" for label, p in self.old.items()) + "}"
         else:
-            old = text(self.old)
+            old = text(tuple(self.old))
         return f"Prediction(old={old}, new={text(self.new)})"

@@ -30,10 +30,11 @@ class UrnModel(Model):
 
     _urn: Urn
     _t: Count | None = None
+    _open_ended = False
 
     def _define(self) -> Definition:
         urn, categories = self._urn, None
-        open_ended = urn.diffuse != ZERO
+        open_ended = self._open_ended or urn.diffuse != ZERO
         if self._t is not None:
             weights = {weight for weight, count in urn.listed if count != 0}
             categories = Categories(self._t, len(weights) + open_ended <= 1, open_ended)

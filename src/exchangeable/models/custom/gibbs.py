@@ -31,6 +31,7 @@ from exchangeable.numbers.values import ONE, Value, as_value, equal
 from exchangeable.partitions.seen import Seen
 
 _LARGEST_EXACT_CHECK = 100
+_SIZE_FOR_SYMBOLS = 4
 
 
 class Gibbs(GibbsModel):
@@ -109,7 +110,9 @@ class Gibbs(GibbsModel):
         return sums.require_probability(super()._probability(seen, summed))
 
     def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
-        if self.definition.rational_rule is None and isinstance(statistic.n, int):
+        if not isinstance(statistic.n, int):
+            self._require_law(NewSpecies(_SIZE_FOR_SYMBOLS, Seen()))
+        elif self.definition.rational_rule is None:
             self._require_law(NewSpecies(statistic.n, statistic.given))
         return super()._law_of(statistic)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from sympy import Expr
@@ -43,7 +44,7 @@ from exchangeable.numbers.real import answers
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import Count, whole
 from exchangeable.numbers.values import ZERO, Value, as_value, total
-from exchangeable.partitions.abundances import from_pairs, series_labels
+from exchangeable.partitions.abundances import Abundances, series_labels
 from exchangeable.partitions.seen import Seen, by_category
 from exchangeable.partitions.set_partition import SetPartition
 
@@ -62,20 +63,26 @@ def condition(model: Model, counts: Any, n: Any, k: Any) -> Model:
             raise ValueError("this fit is of a later sample alone: give all the counts themselves")
         n, k, counts = counts.n, counts.k, counts.data
     if counts is None:
-        return Given(model, "totals", (to_sympy(to_count(n, "n")), to_sympy(to_count(k, "k"))))
+        totals = to_sympy(to_count(n, "n")), to_sympy(to_count(k, "k"))
+        return Given(model, "totals", totals) if any(totals) else model
     seen, keys, listed = data.read_data(model.definition, counts, or_zero=True)
+    if not (seen.k or seen.named):
+        return model
     if data.without_names(counts):
-        nameless = counts if isinstance(counts, SetPartition) else from_pairs(tuple(seen.shape))  # type: ignore[arg-type]
+        nameless = counts if isinstance(counts, SetPartition) else Abundances.from_counts(counts)
         return Given(model, "nameless", nameless)
     labels = data.new_labels(model.definition, keys or series_labels(counts), listed, keys is None)
-    if isinstance(model, Given) and seen.named and not isinstance(model.counts, SetPartition):
-        labels, options = model.labels if labels is None else labels, model._options
-        return _by_position(model.model, model._merged(seen), labels)._with(**options)
-    return _by_position(model, seen, labels)
+    if not (isinstance(model, Given) and seen.named and model.form == "listed"):
+        placed = seen.by_category if seen.named or labels else dict(enumerate(listed))
+        return _by_position(model, placed, labels)
+    labels = model.labels if labels is None else labels
+    placed = model._together(seen)
+    moved = model._categories.renumbered  # Any zeros stay, so that later lists are refused too.
+    placed |= {j: to_count(x, "a count") for j, x in enumerate(model.counts) if j >= moved}
+    return _by_position(model.model, placed, labels)._with(**model._options)
 
 
-def _by_position(model: Model, seen: Seen, labels: tuple[Hashable, ...] | None) -> Given:
-    placed = seen.by_category
+def _by_position(model: Model, placed: dict[int, Count], labels: Any) -> Given:
     length = max(placed, default=-1) + 1
     require("Listing these categories", "Number them from 0", memory=200 * length)
     counts = tuple(to_sympy(placed.get(j, 0)) for j in range(length))
@@ -106,7 +113,7 @@ class Given(Model):
         elif form == "nameless":
             self._seen = data.read_sizes(counts)
         else:
-            self._seen = _listed(model.definition.categories, counts)
+            self._seen = _listed(model.definition, counts)
         model._require_possible(self._seen)
 
     @cached_property
@@ -115,15 +122,19 @@ class Given(Model):
         if found is None or not seen.named:
             found = Categories(seen.k, alike=False, open_ended=True)
         t = max(found.t, len(seen.counts)) if isinstance(found.t, int) else found.t
-        predicted = t if isinstance(t, int) and t <= _MOST_PREDICTED else len(seen.counts)
+        labels, few = self.labels or found.labels, isinstance(t, int) and t <= _MOST_PREDICTED
+        predicted: Any = len(labels) if labels else t if few else len(seen.counts)
+        in_data = found.in_data | {j for j, count in seen.by_category.items() if count != 0}
+        moved = (j for j, x in enumerate(seen.counts) if to_sympy(x) != self.counts[j])
+        renumbered = next(moved, inf) if self.form == "listed" and not labels else inf
         alike = found.alike and not seen.k
-        return Categories(t, alike, found.open_ended, self.labels or found.labels, predicted)
+        return Categories(t, alike, found.open_ended, labels, predicted, in_data, renumbered)
 
     @cached_property
     def _further(self) -> Model | None:
         model, seen = self.model, self._seen
         if urn := _urn_after(model.definition, seen):
-            return _Urn(urn, self._categories.t)
+            return _Urn(urn, self._categories)
         if isinstance(model, Derived) and model.definition.exchangeable:
             return Posterior(model, seen, lambda part: Given(part, self.form, self.counts))
         return None
@@ -165,9 +176,9 @@ class Given(Model):
     def _merged(self, further: Seen) -> Seen:
         """The data and further named counts, as the earlier model reads them."""
         seen, counts = self._seen, self._together(further)
-        if seen.named:
-            return Seen(counts.values(), tuple(counts))
         merged = Seen((count for count in counts.values() if count != 0), in_order=seen.in_order)
+        if seen.named:
+            merged = Seen(counts.values(), tuple(counts))
         if seen.history is not None and (further.history is not None or not further.k):
             merged.history = (*seen.history, *(further.history or ()))
         return merged
@@ -223,6 +234,8 @@ class Given(Model):
                     "these counts do not say which of their species are in the earlier data: "
                     "give a list by category, or a mapping"
                 )
+            for count in self.counts if self.form == "listed" else ():
+                to_count(count, "a count")  # Whether it is 0 decides whether its species is new.
             seen = self._merged(more) if more.k else self._seen
             return self.model._statistic(NewSpecies(statistic.n, seen))
         _ = self._seen.counts
@@ -286,8 +299,8 @@ class Given(Model):
 
 
 class _Urn(UrnModel):
-    def __init__(self, urn: Urn, t: Count) -> None:
-        self._urn, self._t = urn, t
+    def __init__(self, urn: Urn, categories: Categories) -> None:
+        self._urn, self._t, self._open_ended = urn, categories.t, categories.open_ended
 
     @property
     def free_symbols(self) -> frozenset[Expr]:
@@ -301,12 +314,17 @@ def _totals(n: Expr, k: Expr) -> Seen:
     return Seen.of_totals(size, species) if species != 0 else Seen()  # type: ignore[arg-type]
 
 
-def _listed(categories: Categories | None, counts: Sequence[Expr]) -> Seen:
-    listed = [to_count(count, "a count", or_zero=categories is not None) for count in counts]
-    if categories is None:
-        return Seen((count for count in listed if count != 0), in_order=True)
-    t = categories.t if categories.open_ended and isinstance(categories.t, int) else len(listed)
-    return by_category([*listed[:t], *(count for count in listed[t:] if count != 0)])
+def _listed(definition: Definition, counts: Sequence[Expr]) -> Seen:
+    """A zero is no species, unless it is the count of a named category."""
+    categories = definition.categories
+    t = categories.t if categories else 0
+    named = t if isinstance(t, int) else len(counts)
+    kept = [*counts[:named], *(count for count in counts[named:] if count != 0)]
+    seen = data.read_data(definition, kept, or_zero=True).seen
+    if seen.named and seen.k == 1 and not definition.exchangeable and isinstance(seen.n, int):
+        require("Following this history", "Use a smaller count", memory=8 * seen.n)
+        seen.history = (seen.counts.index(seen.n),) * seen.n  # They have only one order.
+    return seen
 
 
 def _urn_after(definition: Definition, seen: Seen) -> Urn | None:

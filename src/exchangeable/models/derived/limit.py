@@ -79,8 +79,8 @@ def limit(model: Any, symbol: Any, point: Any, *, assuming: Any = ()) -> Any:
             "assuming is for formulas. A model's limit holds for every value of its symbols, so "
             "write the condition into the model: for a > 1, use .subs(a, 1 + s) with s positive"
         )
-    found = Limit(require_model(model), symbol, point).simplest()
-    if isinstance(found, Limit):
+    found = LimitModel(require_model(model), symbol, point).simplest()
+    if isinstance(found, LimitModel):
         # Most limits that do not exist fail at once, and are best reported here.
         walk = Walk(found.definition.process())
         for _ in range(_SIZES_TRIED_AT_ONCE):
@@ -94,7 +94,7 @@ class _Moving(sympy.Symbol):  # type: ignore[misc]
     """It prints like the symbol that it replaces, and is never mistaken for a count."""
 
 
-class Limit(OverSymbol):
+class LimitModel(OverSymbol):
     """Each limit is taken after the counts are substituted."""
 
     point: Expr
@@ -234,7 +234,9 @@ class Limit(OverSymbol):
 
     def _rebuilt(self, at: Mapping[Expr, Expr]) -> Any:
         model, symbol, point = replaced(self._arguments, around(self.symbol, at))
-        return Limit(model, symbol, point).simplest() if symbol in model.free_symbols else model
+        return (
+            LimitModel(model, symbol, point).simplest() if symbol in model.free_symbols else model
+        )
 
     def _call(self) -> str:
         return f"limit({self.model!r}, {self.symbol}, {text(self.point)})"
@@ -268,7 +270,7 @@ def _range(model: Model) -> Iterator[Fact]:
 class _LimitRule(Rule):
     """It remembers where it came from, so that it keeps every parameter and its range."""
 
-    def __init__(self, old: Expr, new: Expr, origin: Limit) -> None:
+    def __init__(self, old: Expr, new: Expr, origin: LimitModel) -> None:
         self._origin = origin
         super().__init__(old, new)
 

@@ -18,13 +18,15 @@ from exchangeable.histories.sums import ImpossibleData, refuse_negative
 from exchangeable.models.base.definition import Categories, Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.base.parameters import replaced
-from exchangeable.models.base.statistics import SpeciesSeen, Statistic
+from exchangeable.models.base.statistics import NewSpecies, SpeciesSeen, Statistic
 from exchangeable.numbers.expressions import free_symbols
 from exchangeable.numbers.precision import exactly
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.values import ZERO, Value
 from exchangeable.partitions.seen import Seen
+
+_NONE: frozenset[int] = frozenset()
 
 
 class Derived(Model):
@@ -74,6 +76,7 @@ class Derived(Model):
             alike=all(x.alike for x in named),
             labels=next(iter(labels), None),
             predicted=max(x.predicted for x in named),
+            renumbered=min(x.renumbered for x in named),
         )
 
     def _each(self, ask: Callable[[Any], Any], subjects: Sequence[Any] | None = None) -> list[Any]:
@@ -109,7 +112,12 @@ class Derived(Model):
         return self._given(seen, lambda part: part._next(seen), self._parts)
 
     def _law_of(self, statistic: Statistic) -> LazyLaw[int]:
-        seen = statistic.given
+        seen, each = statistic.given, [part.definition.categories for part in self._parts]
+        if isinstance(statistic, NewSpecies) and len({x.in_data if x else _NONE for x in each}) > 1:
+            raise ValueError(
+                "the components have been given different species, so they disagree on which are "
+                "new: give the data to the mixture itself"
+            )
         if seen.k and not (self.definition.exchangeable or seen.only_totals):
             return super()._law_of(statistic)
         laws = [part._statistic(statistic) for part in self._parts]
