@@ -140,15 +140,16 @@ class Atom(ContinuousLaw):
 
 
 class Blend(ContinuousLaw):
-    """A mixture of laws on [0, 1]. `weights` is called again at each working precision."""
+    """A mixture of laws. `weights` is called again at each working precision."""
 
     def __init__(
         self, laws: Sequence[ContinuousLaw], weights: Callable[[], Sequence[Value]]
     ) -> None:
+        if not all(isinstance(law, ContinuousLaw) for law in laws):
+            raise ValueError("a whole parameter has a law in each component: ask the components")
         self.laws, self.weights = laws, weights
         lows, highs = zip(*(law.bounds for law in laws), strict=True)
-        if not sympy.Tuple(*lows, *highs).free_symbols:
-            self.bounds = sympy.Min(*lows), sympy.Max(*highs)
+        self.bounds = sympy.Min(*lows), sympy.Max(*highs)
 
     def _symbols(self) -> frozenset[Expr]:
         with exactly():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import sympy
@@ -25,7 +26,7 @@ from exchangeable.numbers.precision import Imprecise, exactly, working_precision
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.signs import signs, whole_part
 from exchangeable.numbers.special import Count, power
-from exchangeable.numbers.values import ONE, ZERO, Value, enclose
+from exchangeable.numbers.values import ONE, ZERO, Value, as_value, enclose
 
 _MOST_TERMS_ADDED = 1000
 _ROUGH_BITS = 56
@@ -146,7 +147,7 @@ def averaged(law: Any, over: Parameter) -> Any:
         tilted = (parameter_law(over.prior, over.likelihood * weight) for weight in weights)
         return Blend(
             list(map(averaged, law.laws, tilted)),
-            lambda: [over.expect(lambda w=weight: w) for weight in weights],  # type: ignore[misc]
+            lambda: [over.expect(partial(as_value, weight)) for weight in weights],
         )
     if isinstance(law, Atom):
         if not isinstance(over, ContinuousParameter):
@@ -201,12 +202,14 @@ class _Average(_Mixed, ContinuousLaw):
 
     def _atoms(self) -> Atoms:
         """With one category its chance is 1, which is a beta law with b = 0."""
-        law, prior = self._law, self._over.prior
-        if not isinstance(law, Beta) or not isinstance(prior, Weights):
-            return ()
-        first = from_sympy(prior.low)
-        lone = value_at(law.b, prior.x, first) == ZERO
-        return [(ONE, self._over.relative_weight(first))] if lone else ()
+        law, over = self._law, self._over
+        if isinstance(law, Beta) and isinstance(over.prior, Weights):
+            first = from_sympy(over.prior.low)
+            lone = value_at(law.b, over.prior.x, first) == ZERO
+            return [(ONE, over.relative_weight(first))] if lone else ()
+        with exactly():
+            inner = law._atoms()
+        return [(x, over.expect(partial(as_value, p))) for x, p in inner]
 
 
 class _Image(_Mixed, ContinuousLaw):

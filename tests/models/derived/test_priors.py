@@ -36,6 +36,28 @@ def test_small_answers_are_exact_and_the_checks_hold():
     assert ex.verify(ex.Ewens(theta).integrate(theta, exp(-(theta**2)), (0, oo)), 4)
 
 
+@pytest.mark.parametrize(
+    "model, symbol, density, end, right",
+    [
+        (COIN, p, 1 + alpha * sympy.sin(sympy.pi * p), 1, 0.188167822814),
+        (ex.Ewens(theta), theta, 1 / (sqrt(theta) * (1 + theta)), oo, 0.0857864376269),
+        (COIN, p, sqrt(p) * exp(-p), 1, 0.176999568053),
+        (ex.Ewens(theta**2), theta, 1, 1, 0.0850215879697),
+    ],
+    ids=str,
+)
+def test_elementary_integrals_are_exact(model, symbol, density, end, right):
+    found = model.integrate(symbol, density, (0, end)).eppf([2, 1])
+    assert close(found.subs(alpha, Rational(7, 3)), right)
+
+
+def test_a_wrong_integral_from_sympy_is_not_used(monkeypatch):
+    right = sympy.integrate
+    monkeypatch.setattr(sympy, "integrate", lambda *of: right(*of) + Rational(1, 10**30))
+    found = COIN.integrate(p, -sympy.log(p), (0, 1)).predict([0, 0]).old[0]
+    assert isinstance(found, ex.Real) and Rational(1, 4) in found
+
+
 def test_a_posterior_after_thousands():
     def weight(x):
         return (

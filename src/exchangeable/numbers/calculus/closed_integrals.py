@@ -75,7 +75,7 @@ def kernels(density: Value, x: Expr, low: Expr, high: Expr) -> Iterator[Kernel]:
         raise Divergent("the integral is infinite")
     if not parts.powers:
         yield _exponential(parts, x, low, high)
-    elif high.is_infinite and parts.rate != 0 and (gamma := _gamma(parts, x, low)):
+    elif 1 in signs(-from_sympy(parts.rate)) and (gamma := _gamma(parts, x, low, high)):
         yield gamma
 
 
@@ -150,14 +150,23 @@ def _gamma_function(a: Value) -> Value:
     return from_sympy(sympy.gamma(to_sympy(a), evaluate=small))
 
 
-def _gamma(parts: Factored, x: Expr, low: Expr) -> Kernel | None:
-    """u^(a − 1) exp(−bu), where u = x − low."""
+def _gamma(parts: Factored, x: Expr, low: Expr, high: Expr) -> Kernel | None:
+    """u^(a − 1) exp(−bu), where u = x − low. On a finite interval it takes polynomials only."""
     at = {x: from_sympy(low + _U)}
     if (found := _in_powers_of(parts, at, (_U,))) is None:
         return None
     (a,), rest = found
     b = -parts.rate
     scale = _gamma_function(a) * from_sympy(sympy.exp(-b * low) * b ** -to_sympy(a))
+
+    def moment(j: int) -> Value:
+        """E u^j, less the part beyond a finite end w, which is w^(a + j) E_(1 − a − j)(bw)."""
+        found = rising(a, j) / from_sympy(b) ** j
+        if high.is_infinite:
+            return found
+        w, shape = high - low, to_sympy(a)
+        beyond = w ** (shape + j) * b**shape * sympy.expint(1 - shape - j, b * w)
+        return found - from_sympy(beyond) / _gamma_function(a)
 
     @cache
     def pole(c: Value, order: int) -> Value:
@@ -169,7 +178,9 @@ def _gamma(parts: Factored, x: Expr, low: Expr) -> Kernel | None:
         split = partial_fractions(substitute(value, at) * rest, _U)
         if split is None or any(signs(root) != NEGATIVE for root, _, _ in split.poles):
             return None
-        moments = (c * rising(a, j) / from_sympy(b) ** j for j, c in enumerate(split.polynomial))
+        if not high.is_infinite and (split.poles or enclosing()):
+            return None
+        moments = (c * moment(j) for j, c in enumerate(split.polynomial))
         return scale * total([*moments, *(c * pole(-root, m) for root, m, c in split.poles)])
 
     return kernel

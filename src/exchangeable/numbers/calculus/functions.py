@@ -266,9 +266,9 @@ def _incomplete_beta(a: Any, b: Any, _zero: Any, y: Any) -> Any:
     if min(a.rel_accuracy_bits(), b.rel_accuracy_bits()) > 40:
         return y.beta_lower(a, b, regularized=True)
     # |Γ(w)| ≤ Γ(Re w) ≤ |Γ(w)| exp(ψ′(Re w) (Im w)²/2), by Weierstrass's product.
-    loss: Any = sum(
-        w.imag.abs_upper() ** 2 * (1 + 1 / w.real.lower()) / w.real.lower() for w in (a, b)
-    )
+    loss = arb(0)
+    for w in (a, b):
+        loss += w.imag.abs_upper() ** 2 * (1 + 1 / w.real.lower()) / w.real.lower()
     return disc((loss / 2).exp(), a + b)
 
 

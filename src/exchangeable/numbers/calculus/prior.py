@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cached_property, lru_cache
 
 import sympy
@@ -119,10 +119,14 @@ class Prior(ABC):
     def _term_by_term(self, value: Value) -> Value | None:
         """By partial fractions, so that the parts' identities hold exactly for the mixture."""
         symbolic = free_symbols(value) - {self.x}
-        if self.symbols or not (symbolic or degree(value, self.x) <= _MOST_POLES):
+        if self.symbols:
+            return self._by_parts_of_the_weight(value)
+        if not symbolic and degree(value, self.x) > _MOST_POLES:
             return None
         split, x = partial_fractions(value, self.x), from_sympy(self.x)
-        if split is None or any(free_symbols(root) for root, _, _ in split.poles):
+        if split is None:
+            return None if symbolic else self._one_term(value)
+        if any(free_symbols(root) for root, _, _ in split.poles):
             return None
         terms = [(c, x**j) for j, c in enumerate(split.polynomial) if c != ZERO]
         terms += [(c, (x - root) ** -m) for root, m, c in split.poles]
@@ -133,8 +137,22 @@ class Prior(ABC):
         except (Divergent, Unbounded):
             return None  # The whole may converge where a fraction does not.
 
+    def _by_parts_of_the_weight(self, value: Value) -> Value | None:
+        """A weight such as 1 + a sin(πx), in which the symbols are only coefficients."""
+        terms = sympy.Add.make_args(sympy.expand_mul(self.formula))
+        parts = [term.as_independent(self.x, as_Add=False) for term in terms]
+        if len(parts) == 1 and parts[0][0] == 1:
+            return None
+        each = (
+            from_sympy(c) * type(self)(self.x, f, self.low, self.high).weigh(value)
+            for c, f in parts
+        )
+        with suppress(Divergent, Unbounded):
+            return total(each)
+        return None
+
     def _one_term(self, value: Value) -> Value | None:
-        """The closed form for one power or fraction, where no kernel has it."""
+        """The closed form for one term, where no kernel has it."""
         return None
 
     def _enclosed(self, value: Value) -> arb:
@@ -183,20 +201,24 @@ class Density(Prior):
             return None
         certain = refine(lambda: self._enclosed(value), _DIGITS_COMPARED, exact=False).ball
         with flint_settings:  # SymPy changes mpmath's global precision.
-            if integrand.is_rational_function(x):  # The definite route would bring in Meijer's G.
-                primitive = sympy.integrate(sympy.apart(integrand, x), x)
-                found = sympy.limit(primitive, x, self.high, "-") - sympy.limit(
-                    primitive, x, self.low
-                )
-            else:
-                found = sympy.integrate(integrand, (x, self.low, self.high))
-            found = sympy.expand(found)
+            found = _by_sympy(integrand, x, self.low, self.high)
         try:
             with working_precision(16 * _DIGITS_COMPARED):
                 agrees = certain.contains(enclose_constant(found))
             return from_sympy(found) if agrees and certain.rel_accuracy_bits() > 150 else None
         except ValueError:  # It is no real constant that can be enclosed.
             return None
+
+
+def _by_sympy(integrand: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    """A rational function of √x goes by its primitive, since SymPy's route leaves Meijer's G."""
+    rooted = 2 * x * integrand.xreplace({x: x**2})
+    if not integrand.is_rational_function(x) and rooted.is_rational_function(x):
+        integrand, low, high = rooted, sympy.sqrt(low), sympy.sqrt(high)
+    if not integrand.is_rational_function(x):
+        return sympy.expand(sympy.integrate(integrand, (x, low, high)))
+    primitive = sympy.integrate(sympy.apart(integrand, x), x)
+    return sympy.expand(sympy.limit(primitive, x, high, "-") - sympy.limit(primitive, x, low))
 
 
 def _worth_trying(term: Expr, density: Expr, x: Expr) -> bool:
@@ -207,9 +229,14 @@ def _worth_trying(term: Expr, density: Expr, x: Expr) -> bool:
     ):
         return False
     roots = [p for p in density.atoms(sympy.Pow) if x in p.free_symbols and not p.exp.is_Integer]
+    if not term.is_rational_function(x) or not all(
+        p.base.is_polynomial(x) and sympy.degree(p.base, x) == 1 for p in roots
+    ):
+        return False
+    plain = all(p.base == x and (2 * p.exp).is_Integer for p in roots)
     if term.is_polynomial(x) and len(functions) + len(roots) == 1:
         return not any(p.exp.is_negative and p.base.is_Add for p in density.atoms(sympy.Pow))
-    return not functions and all(p.base == x and (2 * p.exp).is_Integer for p in roots)
+    return not functions and plain and sympy.count_ops(term) < 20
 
 
 class Weights(Prior):

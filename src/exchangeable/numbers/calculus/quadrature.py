@@ -45,25 +45,33 @@ def integral(value: Value, x: Expr, low: Expr, high: Expr) -> arb:
     for end, inward in ((low, 1), (high, -1)):
         if end.is_infinite:
             g = f if inward < 0 else function_of(changed(value, x, -from_sympy(Y)), Y)
-            start, outward = -inward * centre, 1
+            far, rest = _cut(g, -inward * centre, 1, tolerance)
+            found += rest.real
+            bodies.append((f, centre, far) if inward < 0 else (f, -far, centre))
         elif f(_NEAR + (edge := enclose_constant(end))).is_finite():
-            bodies.append((f, *((edge, centre) if inward > 0 else (centre, edge))))
-            continue
+            bodies.append((f, edge, centre) if inward > 0 else (f, centre, edge))
         else:
             # Measured from the end itself, points near it keep all their digits.
-            g = function_of(changed(value, x, from_sympy(end) + inward * from_sympy(Y)), Y)
-            start, outward = abs(centre - edge), -1
-            root = getattr(g(End.beyond(_NEAR.real.upper())).power, "q", 1)
-            if 1 < root <= _HIGHEST_ROOT:  # A power of y often leaves no singularity.
-                y, q = from_sympy(Y), int(root)
-                moved = changed(value, x, from_sympy(end) + inward * y**q) * q * y ** (q - 1)
-                if (smooth := function_of(moved, Y))(_NEAR).is_finite():
-                    bodies.append((smooth, arb(0), start.root(q)))
-                    continue
-        edge, rest = _cut(g, start, outward, tolerance)
-        found += rest.real
-        bodies.append((g, *((start, edge) if outward > 0 else (edge, start))))
-    return found + sum(_body(g, a, b, tolerance) for g, a, b in bodies)
+            near = changed(value, x, from_sympy(end) + inward * from_sympy(Y))
+            body, rest = _from_singular_end(near, abs(centre - edge), tolerance)
+            found += rest.real
+            bodies.append(body)
+    # Both ends are settled first, since an end that cannot be bounded is quick to find.
+    return found + sum(_body(*body, tolerance) for body in bodies)
+
+
+def _from_singular_end(
+    value: Value, width: arb, tolerance: arb
+) -> tuple[tuple[Function, arb, arb], acb]:
+    """The integral over 0 < y < width, as a function with its limits and an enclosed rest."""
+    f, y = function_of(value, Y), from_sympy(Y)
+    root = int(getattr(f(End.beyond(_NEAR.real.upper())).power, "q", 1))
+    if 1 < root <= _HIGHEST_ROOT:  # A power of y in place of y often leaves no singularity.
+        smooth = function_of(changed(value, Y, y**root) * root * y ** (root - 1), Y)
+        if smooth(_NEAR).is_finite():
+            return (smooth, arb(0), width.root(root)), acb(0)
+    edge, rest = _cut(f, width, -1, tolerance)
+    return (f, edge, width), rest
 
 
 def _peak(f: Function, low: Expr, high: Expr) -> tuple[arb, arb]:
