@@ -1,6 +1,7 @@
 """Enclosures against exact values and mpmath."""
 
 import copy
+import math
 import pickle
 from decimal import Decimal
 from fractions import Fraction as F
@@ -220,3 +221,39 @@ def test_an_exact_result_equals_its_copy():
 def test_factoring_with_large_coefficients():
     model, at = ex.Johnson(10**10, ex.alpha), {ex.alpha: 2}
     assert model.species(3).mean().subs(at) == model.subs(at).species(3).mean()
+
+
+def test_exact_numbers_on_the_left_give_a_real_too():
+    r, half = ex.Real("pi"), sympy.Rational(1, 2)
+    for found, right in [
+        (half * r, "pi/2"),
+        (half - r, "1/2 - pi"),
+        (sympy.sqrt(4 + half) / r, "3/sqrt(2)/pi"),
+    ]:
+        assert isinstance(found, ex.Real)
+        assert sympy.S(right) in found
+    assert (ex.t * r).free_symbols == {ex.t}
+
+
+def test_whole_parts_are_certain():
+    below = ex.Real(3 - sympy.Rational(1, 10**25))
+    assert (math.floor(below), math.ceil(below), int(below), int(-below)) == (2, 3, 2, -2)
+    with pytest.raises(ex.Undecided):
+        math.floor(ex.Real("1/3") * 3)
+
+
+def test_a_function_of_a_real_is_the_same_number_each_time():
+    r = ex.Real("1/pi")
+    assert r.sqrt() == r.sqrt()
+    assert ex.Real(r) == +r
+    assert ex.Multinomial([r.sqrt(), 1 - r.sqrt()]).eppf([1]) == 1
+    assert r.sqrt().as_atom() != r.exp().as_atom()
+
+
+def test_evalf_gives_only_certain_digits():
+    assert str(ex.Real.from_ball(flint.arb(3.14159, 1e-5)).evalf()) == "3.1416"
+
+
+def test_a_root_of_a_negative_enclosure_is_not_real():
+    with pytest.raises(ValueError, match="not real"):
+        ex.Real(sympy.sqrt(ex.Real("1/pi") - 1 + ex.t).subs(ex.t, 0))

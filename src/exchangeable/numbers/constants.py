@@ -68,6 +68,8 @@ def enclosed_digits(expression: Expr) -> int | None:
 
 def ball_power(base: arb, exponent: arb | int) -> arb:
     """Arb's own power of a ball around 0 is NaN."""
+    if base < 0 and not arb(exponent).contains_integer():
+        raise ValueError("a fractional power of a negative number is not real")
     if not (base.contains(0) and exponent > 0):
         return base**exponent
     whole = arb(exponent).unique_fmpz() if arb(exponent).is_exact() else None

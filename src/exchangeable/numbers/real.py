@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import math
 import numbers
 import operator
 import pickle
@@ -13,6 +14,7 @@ import uuid
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import partialmethod
 from itertools import islice
 from typing import Any
 
@@ -132,12 +134,18 @@ class Real:
     _from_float: bool
     """Whether it carries the rounding error of a computed float, which checks must know."""
     _size: int
+    _op_priority = 10.001
+    """With this, SymPy leaves ``exact * real`` to `__rmul__`, and the result is a `Real`."""
 
     def __init__(self, value: Any, digits: int = DEFAULT_DIGITS) -> None:
         self.digits, self._formula, self._size = to_digits(digits), None, 1
         self._from_float = value._from_float if isinstance(value, Real) else _is_computed(value)
-        if isinstance(value, Real | arb):
-            self.ball = value.ball if isinstance(value, Real) else value
+        if isinstance(value, Real):
+            self.ball = value.ball
+            if value.digits == self.digits and value._size < _LONGEST_FORMULA:
+                self._formula, self._size = value.as_atom, value._size + 1
+        elif isinstance(value, arb):
+            self.ball = value
         elif type(value) is int and value.bit_length() < 64:
             self.ball = arb(value)
         else:
@@ -159,7 +167,10 @@ class Real:
             1.234
         """
         if not ball.is_finite():
-            raise ValueError("the result has no finite enclosure: is a divisor zero?")
+            raise ValueError(
+                "the result has no finite enclosure: may a divisor be zero, or the argument of a "
+                "root or a logarithm be negative?"
+            )
         real = object.__new__(cls)
         real.ball, real.digits, real._formula, real._size = ball, digits, None, 1
         real._from_float = False
@@ -191,7 +202,7 @@ class Real:
         return signs | (set() if self.ball >= ball else {-1})
 
     def _is_same(self, other: Real) -> bool:
-        known = self._formula is not None and other._formula is not None
+        known = self._formula is not None or other._formula is not None
         return other is self or (known and self.as_atom() == other.as_atom())
 
     __add__ = __radd__ = _arithmetic(operator.add)
@@ -219,7 +230,13 @@ class Real:
         with working_precision(bits_for(self.digits) + 32):
             found = Real.from_ball(function(self.ball), self.digits)
         found._from_float = self._from_float
+        if self._size < _LONGEST_FORMULA:
+            found._size = self._size + 1
+            identify(found, lambda: (function.__name__, self.as_atom()))
         return found
+
+    def __pos__(self) -> Real:
+        return self
 
     def __neg__(self) -> Real:
         return self * -1
@@ -257,11 +274,19 @@ class Real:
     def __float__(self) -> float:
         return float(self.ball)
 
-    def __round__(self, places: int | None = None) -> float:
-        low, high = (round(Fraction(end.p, end.q), places) for end in (self.lower, self.upper))
+    def _rounded(self, rounding: Callable[[Fraction], Any]) -> Any:
+        low, high = (rounding(Fraction(end.p, end.q)) for end in (self.lower, self.upper))
         if low != high:
             raise Undecided(f"{self} has too few certain digits for this rounding")
-        return int(low) if places is None else float(low)
+        return low
+
+    def __round__(self, places: int | None = None) -> float:
+        found = self._rounded(lambda end: round(end, places))
+        return int(found) if places is None else float(found)
+
+    __floor__ = partialmethod(_rounded, math.floor)
+    __ceil__ = partialmethod(_rounded, math.ceil)
+    __int__ = partialmethod(_rounded, math.trunc)
 
     def __repr__(self) -> str:
         return certain_decimal(self.ball, self.digits)
@@ -299,6 +324,15 @@ class Real:
         if digits < 1:
             raise Undecided(f"{self} has no certain digit")
         return sympy.Float(self.to_mpmath(), digits)
+
+    def evalf(self, n: int = 15) -> Expr:
+        """A ``Float`` with at most n digits, all certain, as an exact answer's ``evalf`` gives.
+
+        Examples:
+            >>> ex.Real("pi").evalf(5)
+            3.1416
+        """
+        return Real(self, n).to_sympy()
 
     @property
     def _mpf_(self) -> Any:
