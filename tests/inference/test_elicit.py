@@ -39,6 +39,13 @@ def test_it_inverts_the_mean(model, value):
         (ex.Ewens(theta), "1/2", "from 1 to 10,"),
         (ex.Johnson(2, alpha), 2, "from 1 to 1.9980469"),
         (ex.Multinomial([p, 1 - p]), 1.5, "several values of p"),
+        # The peak, 3 - 3 (2/3)^10, and both roots beside it lie between points of the grid.
+        (ex.Multinomial([p / 2, p / 2, 1 - p]), 3, "from 1 to 2.9479754,"),
+        (ex.Multinomial([p / 2, p / 2, 1 - p]), 2.9479, "several values of p"),
+        (ex.Ewens(1 + (p - 3) ** 2), 2, "from 2.9289683 to 10,"),
+        (ex.Ewens((p - 1) * (p - 2)), 2, "among 0.675575, 2.32442"),
+        (ex.PitmanYor(theta, "1/2"), 2, "no positive theta"),
+        (ex.Ewens(theta).given(n=30, k=4), 3, "n and k do not determine"),
         (ex.PitmanYor(theta, sigma), 3, "one symbol"),
         (ex.Ewens(1), 3, "has none"),
         (ex.Laplace(ex.t), 3, "whole number"),

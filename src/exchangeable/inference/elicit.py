@@ -2,7 +2,8 @@
 
 import contextlib
 from collections.abc import Callable
-from itertools import pairwise
+from functools import cache
+from itertools import groupby, pairwise
 from typing import Any
 
 import flint
@@ -20,9 +21,10 @@ from exchangeable.numbers.roots import between
 from exchangeable.numbers.values import enclose
 
 # Not round numbers, at which a family may have isolated members, as Pitman–Yor has at σ = −θ/t.
-_SIZES = [fmpq(1009, 1024) * fmpq(2) ** j for j in (-100, -12, -3, -1, 0, 2, 5, 12, 30, 100)]
+_SIZES = [fmpq(1009, 1024) * fmpq(2) ** j for j in (-100, -12, -3, -1, 0, 1, 2, 4, 7, 12, 30, 100)]
 _GRID = [*(-x for x in reversed(_SIZES)), *_SIZES]
 _HALVINGS = 100
+_PIECES = 8
 
 
 def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) -> Real:
@@ -30,8 +32,11 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
 
     $$\mathrm{E}\,K_n = \text{species}$$
 
-    The values that the model allows are searched for a change of sign, which is then enclosed.
-    None is an error that states the range of the mean, and so is more than one.
+    The mean is computed on a grid of the values that the model allows, which is refined wherever
+    the mean turns. A crossing is then enclosed. If there is none, the error states the range of the
+    mean, and if there are several, it lists them. Under Ewens's, Pitman and Yor's, Johnson's and
+    Gnedin's rules the mean is monotone in each parameter. Elsewhere a turn that does not show on
+    the grid can hide further solutions.
 
     Args:
         model: A model with one symbol.
@@ -51,6 +56,9 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
     if free_symbols(wanted):
         raise ValueError(f"species must be a number, got {brief(species)}")
 
+    refusals: list[ValueError] = []
+
+    @cache
     def member(x: fmpq) -> Any:
         if not admits(symbol, to_sympy(x)):
             return None
@@ -59,7 +67,8 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
             found.eppf([2])  # A user's rule is found to be no law only when it is asked.
         except TooLarge:
             raise
-        except ValueError:
+        except ValueError as refusal:
+            refusals.append(refusal)
             return None
         return found
 
@@ -69,19 +78,19 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
 
     def root(low: fmpq, high: fmpq, sign: int) -> Real:
         def gap(x: arb) -> arb:
-            if not low <= x.fmpq() <= high:
+            if not low <= x.fmpq() <= high or member(x.fmpq()) is None:
                 raise Imprecise
             return sign * (enclose(wanted) - mean(x.fmpq(), flint.ctx.prec * 3 // 10).ball)
 
         return refine(lambda: between(gap, low, high), to_digits(digits), guard=10, exact=False)
 
     target = Real(species)
-    means = {}
-    for x in tracked(_allowed(lambda x: member(x) is not None), "Eliciting"):
-        with contextlib.suppress(Undecided):  # As may happen at the far ends of the grid.
-            means[x] = mean(x, DEFAULT_DIGITS)
-    sides = [(x, 1 if y < target else -1) for x, y in means.items() if target not in y]
-    roots = [root(a, b, sign) for (a, sign), (b, other) in pairwise(sides) if sign != other]
+    means, roots = [], []
+    for stretch in _allowed(lambda x: member(x) is not None):
+        curve = _curve(lambda x: mean(x, DEFAULT_DIGITS), stretch)
+        means += [float(y) for _, y in curve]
+        sides = [(x, 1 if y < target else -1) for x, y in curve if target not in y]
+        roots += [root(a, b, sign) for (a, sign), (b, other) in pairwise(sides) if sign != other]
     if len(roots) == 1:
         return roots[0]
     goal = f"a mean of {brief(species)} species among {n:,}"
@@ -89,10 +98,12 @@ def elicit(model: Any, n: Any, species: Any, *, digits: int = DEFAULT_DIGITS) ->
         values = ", ".join(repr(Real(x, 6)) for x in roots)
         raise ValueError(f"several values of {symbol} give {goal}: choose among {values}")
     if not means:
-        raise ValueError(f"found no interval of values of {symbol} that {brief(model)} allows")
-    low, high = (f"{end(map(float, means.values())):.8g}" for end in (min, max))
+        reason = f": {refusals[-1]}" if refusals else ""
+        raise ValueError(f"found no {symbol} at which {brief(model)} has a mean{reason}")
+    low, high = (f"{end(means):.8g}" for end in (min, max))
+    name = f"positive {symbol}" if symbol.is_positive else symbol
     raise ValueError(
-        f"found no {symbol} that gives {goal}: the means found under {brief(model)} run from "
+        f"found no {name} that gives {goal}: the means found under {brief(model)} run from "
         f"{low} to {high}, so choose species strictly between those"
     )
 
@@ -115,15 +126,38 @@ def _one_symbol(model: Any) -> Any:
     return symbol
 
 
-def _allowed(allows: Callable[[fmpq], bool]) -> list[fmpq]:
-    """The grid's allowed points, and one just inside each end of their range."""
-    verdicts = {x: allows(x) for x in _GRID}
-    found = {x for x in _GRID if verdicts[x]}
+def _allowed(allows: Callable[[fmpq], bool]) -> list[list[fmpq]]:
+    """Points across each stretch of allowed values, from just inside one end to the other."""
+    points = set(_GRID)
     for a, b in pairwise(_GRID):
-        if verdicts[a] != verdicts[b] and a != -b:
-            inside, outside = (a, b) if verdicts[a] else (b, a)
+        if allows(a) != allows(b) and a != -b:
+            inside, outside = (a, b) if allows(a) else (b, a)
             for _ in range(_HALVINGS):
                 middle = (inside + outside) / 2
                 inside, outside = (middle, outside) if allows(middle) else (inside, middle)
-            found.add(inside)
-    return sorted(found)
+            points.add(inside)
+    stretches = [list(run) for allowed, run in groupby(sorted(points), allows) if allowed]
+    for run in stretches:
+        low, high = run[0], run[-1]
+        if _GRID[0] < low and high < _GRID[-1]:
+            run += filter(allows, (low + (high - low) * j / _PIECES for j in range(1, _PIECES)))
+    return stretches
+
+
+def _curve(mean: Callable[[fmpq], Real], points: list[fmpq]) -> list[tuple[fmpq, Real]]:
+    """The means at these points in order, and ever closer to each peak and trough."""
+    means = {}
+    for _ in range(_HALVINGS):
+        for x in tracked(points, "Eliciting"):
+            with contextlib.suppress(Undecided):  # As may happen at the far ends of the grid.
+                means[x] = mean(x)
+        heights = sorted((x, float(y)) for x, y in means.items())
+        points = [
+            (b + side) / 2
+            for (a, u), (b, v), (c, w) in zip(heights, heights[1:], heights[2:], strict=False)
+            if (v - u) * (v - w) > 0
+            for side in (a, c)
+        ]
+        if not points:
+            break
+    return [(x, means[x]) for x, _ in heights]
