@@ -81,3 +81,19 @@ def test_over_the_rising_factorial_the_species_law_is_stirlings_numbers():
         "3,6*theta**3",
         "4,theta**4",
     ]
+
+
+@pytest.mark.parametrize("of", ["frequencies", "sequences"])
+def test_compare_matches_categories_by_label(of):
+    coin = ex.Dirichlet([1, 2])
+    found = ex.compare([coin, coin.named("HT"), coin.named("TH")], 1, of=of)
+    assert [[3 * p for p in row[1:]] for row in found.rows] == [[1, 1, 2], [2, 2, 1]]
+    assert "H" in str(found)
+    with pytest.raises(ValueError, match="same labels"):
+        ex.compare([coin.named("HT"), coin.named("ab")], 1, of=of)
+
+
+def test_compare_predictions_of_new_species():
+    models = [ex.Ewens(theta).given(n=5, k=2) for theta in (1, 5)]
+    found = ex.compare(models, 1, of="new_species")
+    assert [6 * p for p in found.rows[1][1:]] == [1, 3]

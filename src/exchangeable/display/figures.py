@@ -22,7 +22,13 @@ if TYPE_CHECKING:
 _MOST_MARKS = 80
 _INVISIBLE = 1e-4
 _POINTS = 200
-_ABOVE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": "small"}
+_BESIDE: dict[str, Any] = {
+    "textcoords": "offset points",
+    "va": "center",
+    "fontsize": "small",
+    "bbox": {"color": "white", "alpha": 0.8, "pad": 1},
+}
+_ALIGNED = {1: "left", -1: "right"}
 
 
 class Law(Protocol):
@@ -224,7 +230,9 @@ def density(law: Any, ax: Axes | None = None, **style: Any) -> Axes:
     for x, mass in atoms.items():
         ax.plot([x, x], [0, mass], color=colour, marker="o", markevery=[1], **scale)
         if heights:
-            ax.annotate(f"probability\n{mass:.3g}", (x, mass), (0, 6), scale["transform"], **_ABOVE)
+            inward = 1 if x < places[_POINTS // 2] else -1
+            beside = _BESIDE | {"xycoords": scale["transform"], "ha": _ALIGNED[inward]}
+            ax.annotate(f"probability {mass:.3g}", (x, mass), (8 * inward, 0), **beside)
     ax.set(xlabel=label(as_symbol(law.name)), ylabel="density" if heights else "probability")
     ax.set_ylim(bottom=0, auto=None)
     legend(ax)

@@ -16,7 +16,8 @@ from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_integer
 from exchangeable.numbers.printing import brief, typed_text
 
-_LAWS = ("abundances", "partitions", "species", "largest_block", "sequences", "frequencies")
+_NAMED_LAWS = ("sequences", "frequencies")
+_LAWS = ("abundances", "partitions", "species", "new_species", "largest_block", *_NAMED_LAWS)
 
 
 def table(f: Callable[..., Any], rows: Any, columns: Any = None, **options: Any) -> Table:
@@ -100,8 +101,8 @@ def compare(models: Any, n: int, of: str = "abundances", **options: Any) -> Tabl
     Args:
         models: A list, or a dictionary from header to model.
         n: The number of observations.
-        of: Another law to compare: "partitions", "species", "largest_block", "sequences" or
-            "frequencies".
+        of: Another law to compare: "partitions", "species", "new_species", "largest_block",
+            "sequences" or "frequencies". Categories are matched by their labels.
         **options: Those of `Table`.
 
     Examples:
@@ -123,7 +124,28 @@ def compare(models: Any, n: int, of: str = "abundances", **options: Any) -> Tabl
     if not models or not all(hasattr(model, of) for model in models):
         raise TypeError(f"models must list models that have .{of}(n), got {brief(models)}")
     headers = headers or list(map(title, models))
+    if of in _NAMED_LAWS:
+        return side_by_side(headers, _by_label(models, of, n), **options)
     return side_by_side(headers, [getattr(model, of)(n) for model in models], **options)
+
+
+def _by_label(models: Sequence[Any], of: str, n: int) -> list[Law]:
+    """Laws of named outcomes, in the labels of the first model that has any, and in its order."""
+    each = [model.definition.require_categories(of).labels for model in models]
+    labels = next(filter(None, each), None)
+    laws = []
+    for model, own in zip(models, each, strict=True):
+        if own and set(own) != set(labels):
+            raise ValueError(
+                f"models must have the same labels to be compared by {of}, got "
+                f"{brief(list(labels))} and {brief(list(own))}: relabel one with .named(labels)"
+            )
+        law = getattr(model.named(labels) if labels and not own else model, of)(n)
+        if of == "frequencies" and own and own != labels:
+            order = list(map(own.index, labels))
+            law = law.map(lambda x, order=order: (*(x[j] for j in order), *x[len(order) :]))
+        laws.append(law)
+    return laws
 
 
 def title(model: Any) -> str:
