@@ -337,3 +337,9 @@ def test_a_huge_result_can_be_echoed_at_a_prompt():
     typed = "import exchangeable as ex\nex.Ewens(1).eppf([1] * 3000)\n"
     done = subprocess.run([sys.executable, "-i"], input=typed, capture_output=True, text=True)
     assert done.stdout.strip() == f"1/{flint.fmpz.fac_ui(3000)}"
+
+
+def test_a_root_vanishes_where_its_base_does():
+    x, y = sympy.symbols("x y")
+    assert vanishes(sympy.sqrt(-1 - x**2 - y**2)) is False
+    assert vanishes(sympy.sqrt((x + 1) ** 2 - x**2 - 2 * x - 1)) is True

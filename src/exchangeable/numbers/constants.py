@@ -153,6 +153,8 @@ def vanishes(expression: Expr) -> bool | None:
         return True
     if expression.free_symbols and expression.is_positive:
         return False
+    if expression.is_Pow and expression.exp.is_positive:
+        return vanishes(expression.base)
     if expression.has(sympy.Sum, sympy.Product):
         return None  # SymPy is slow on these, and may evaluate a summand outside its domain.
     symbols = expression.free_symbols
