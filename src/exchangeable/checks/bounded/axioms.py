@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
 
+from flint import fmpq
 from sympy import Expr
 
 from exchangeable.checks.assumptions import as_conditions, contradictory
@@ -32,9 +33,8 @@ def leaks(process: Process, parents: Iterable[Node]) -> Iterator[tuple[Node, Val
     for parent in parents:
         children, row = parent.children, process.row(parent.state, parent.sizes)
         if row is None:
-            extended = total(
-                [x.probability * m if m > 1 else x.probability for _, m, x in children]
-            )
+            terms = [x.probability * m if m > 1 else x.probability for _, m, x in children]
+            extended = sum(terms, ZERO) if type(terms[0]) is fmpq else total(terms)
             if not extended == parent.probability:  # noqa: SIM201 (balls can be neither)
                 yield parent, extended, None
         elif (entries := tuple(sorted(map(id, row)))) not in summed:
