@@ -58,6 +58,15 @@ def test_a_wrong_integral_from_sympy_is_not_used(monkeypatch):
     assert isinstance(found, ex.Real) and Rational(1, 4) in found
 
 
+def test_poles_between_whole_numbers():
+    summed = ex.Johnson(t, 2).sum_over(t, HALF**t, (1, oo))
+    assert close(summed.eppf([2]), mpmath.nsum(lambda t: 3 / (2 * t + 1) / 2**t, [1, mpmath.inf]))
+    model = ex.Johnson(3, alpha).integrate(alpha, exp(-(alpha**2)), (0, 1))
+    parts = (lambda a: (a + 1) / (3 * a + 1) * mpmath.exp(-a * a), lambda a: mpmath.exp(-a * a))
+    top, mass = (mpmath.quad(f, [0, 1]) for f in parts)
+    assert close(model.eppf([2]), top / mass)
+
+
 def test_a_posterior_after_thousands():
     def weight(x):
         return (

@@ -43,6 +43,9 @@ _DIGITS_COMPARED = 60
 class Prior(ABC):
     """A weight, which need not be normalized, for a variable between two ends."""
 
+    _most_fractions = _MOST_POLES
+    """The highest degree that is split into fractions, each of which may be a quadrature."""
+
     def __init__(self, x: Expr, weight: Expr, low: Expr, high: Expr) -> None:
         self.x, self.formula, self.low, self.high = x, weight, low, high
         self.symbols = frozenset(sympy.Tuple(weight, low, high).free_symbols - {x})
@@ -121,7 +124,7 @@ class Prior(ABC):
         symbolic = free_symbols(value) - {self.x}
         if self.symbols:
             return self._by_parts_of_the_weight(value)
-        if not symbolic and degree(value, self.x) > _MOST_POLES:
+        if not symbolic and degree(value, self.x) > self._most_fractions:
             return None
         split, x = partial_fractions(value, self.x), from_sympy(self.x)
         if split is None:
@@ -130,7 +133,7 @@ class Prior(ABC):
             return None
         terms = [(c, x**j) for j, c in enumerate(split.polynomial) if c != ZERO]
         terms += [(c, (x - root) ** -m) for root, m, c in split.poles]
-        if len(terms) == 1 and terms[0][0] == ONE:
+        if len(terms) == 1 and not symbolic:
             return self._one_term(value)
         try:
             return total([c * self.weigh(term) for c, term in terms])
@@ -229,18 +232,17 @@ def _worth_trying(term: Expr, density: Expr, x: Expr) -> bool:
     ):
         return False
     roots = [p for p in density.atoms(sympy.Pow) if x in p.free_symbols and not p.exp.is_Integer]
-    if not term.is_rational_function(x) or not all(
-        p.base.is_polynomial(x) and sympy.degree(p.base, x) == 1 for p in roots
-    ):
-        return False
-    plain = all(p.base == x and (2 * p.exp).is_Integer for p in roots)
-    if term.is_polynomial(x) and len(functions) + len(roots) == 1:
-        return not any(p.exp.is_negative and p.base.is_Add for p in density.atoms(sympy.Pow))
-    return not functions and plain and sympy.count_ops(term) < 20
+    if not functions and all(p.base == x and (2 * p.exp).is_Integer for p in roots):
+        return bool(term.is_rational_function(x) and sympy.count_ops(term) < 20)
+    lines = all(x not in p.base.diff(x).free_symbols for p in roots)
+    divided = any(p.exp.is_negative and p.base.is_Add for p in density.atoms(sympy.Pow))
+    return len(functions) + len(roots) == 1 and term.is_polynomial(x) and lines and not divided
 
 
 class Weights(Prior):
     """A prior on a range of whole numbers, both ends included."""
+
+    _most_fractions = 10
 
     def between(self, low: Expr, high: Expr) -> Weights:
         return Weights(self.x, self.formula, low, high)
