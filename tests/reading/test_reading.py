@@ -45,7 +45,7 @@ RECOGNISED = {
         ("The,3\nthe,1", {"The": 3, "the": 1}),
         (FIVE + "Yhteensä,86", FIVE_COUNTS),
         ("Total,86\n" + FIVE, FIVE_COUNTS),
-        ("#python,3\n#,2\nb,1", {"#python": 3, "#": 2, "b": 1}),
+        ("#python,4\n#,2\nb,1", {"#python": 4, "#": 2, "b": 1}),
         ('A,"1,200"\nB,1', {"A": 1200, "B": 1}),
         ("2402\t24\n0201\t20\n201\t1", {"2402": 24, "0201": 20, "201": 1}),
         ("allele,count\n2402,24\n1101,20", {"2402": 24, "1101": 20}),
@@ -271,8 +271,8 @@ def test_one_line_says_how_the_file_was_read(tmp_path):
     path.write_text("Moths\n\nspecies,count\nA,3\na,1\nTotal,4\n")
     assert str(read_counts(path)) == (
         "moths.csv: read as counts, n = 4, k = 2 (counts in column 'count'; species in column "
-        "'species'; left out the total on line 6; 1 label told from another only by letter case; "
-        "header on line 3; skipped 1 line of titles or comments)"
+        "'species'; header on line 3; skipped 1 line of titles or comments; left out the total on "
+        "line 6; 1 label told from another only by letter case)"
     )
     assert "no count on line 3" in str(read("count\n5\n\n2"))
 

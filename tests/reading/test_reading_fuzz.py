@@ -17,7 +17,9 @@ LABELS = [
 def random_table(rng):
     """A header, rows, a total row and the counts that they hold."""
     labels = rng.sample(LABELS, rng.randint(3, 12))
-    sites = {label: [rng.choice([1, 2, 3, 40]), rng.randrange(3), 1] for label in labels}
+    sites = {
+        label: [rng.choice([1, 2, 3, 40]), rng.randrange(3), rng.choice([0, 9])] for label in labels
+    }
     truth = {label: sum(counts) for label, counts in sites.items()}
     n, names = sum(truth.values()), ["north", "south", "east"]
     sums = [sum(column) for column in zip(*sites.values(), strict=True)]
@@ -108,5 +110,5 @@ def test_a_long_file_is_read_to_its_end():
     stream = io.StringIO()
     csv.writer(stream).writerows([["site", "species", "id"], *rows, ["Total", "", len(seen)]])
     text = stream.getvalue()
-    assert list(read_counts(io.StringIO(text)).items()) == list(Counter(seen).items())
-    assert read_counts(io.StringIO(text), site="plot 1") == Counter(seen[1::3])
+    assert list(read_counts(io.StringIO(text), table=[1, 2]).items()) == list(Counter(seen).items())
+    assert read_counts(io.StringIO(text), table=[1, 2], site="plot 1") == Counter(seen[1::3])

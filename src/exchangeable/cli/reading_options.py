@@ -43,6 +43,7 @@ def reading_options(hidden: bool = False) -> Command:
         ),
         yes_or_no("--ignore-case", "yes|no", "Whether labels that differ only in case are one."),
         option("--sheet", "NAME", "The worksheet."),
+        listed("--table", "NUMBER", "Which of several stacked tables to read.", type=int),
         yes_or_no("--header", "yes|no", "Whether a row names the columns."),
         option("--skip", "LINES", "The lines above the table.", type=int),
         option("--delimiter", "MARK", "A character, or comma, semicolon, tab, space or none."),

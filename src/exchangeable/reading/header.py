@@ -2,10 +2,11 @@
 
 import re
 from itertools import compress, count, pairwise
+from statistics import mode
 from typing import NamedTuple
 
 from exchangeable.numbers.printing import brief
-from exchangeable.reading.cells import BROKEN, NO_NUMBER, is_number, mostly, mostly_numbers
+from exchangeable.reading.cells import BROKEN, NO_NUMBER, REMARK, is_number, mostly, mostly_numbers
 from exchangeable.reading.options import Options, Unreadable
 from exchangeable.reading.words import BINOMIAL, TOTAL, names_abundances, role
 
@@ -23,7 +24,62 @@ class Row(NamedTuple):
         return [self.cells[i] if i < len(self.cells) else "" for i in columns]
 
 
-class Top:
+class Start(NamedTuple):
+    header: Row
+    """On line 0 if the file has none."""
+    line: int
+    """Where the data begin."""
+    numeric: list[int]
+
+
+def find_start(head: list[Row], options: Options) -> Start:
+    top = [row for row in head if not is_remark(row.cells)]
+    if not top:
+        raise Unreadable("there are no data" + " below the lines skipped" * bool(options.skip))
+    above = [row for row in head if row.line < top[0].line and row.cells[0].startswith("#")]
+    if above and options.header is not False:  # A comment such as '# r a_r' may be the header.
+        first, *rest = above[-1].cells
+        header = Row(above[-1].line, [first.lstrip("# ")] * (first != "#") + rest)
+        known = _Top(top).known
+        if len(header.cells) == len(top[0].cells) > 1 and known(header) > known(top[0]):
+            top.insert(0, header)
+    if all(map(_counts_its_cells, top)):  # Old versions of mothur name no columns.
+        otus = (f"Otu{i + 1}" for i in range(max(int(row.cells[2]) for row in top)))
+        return Start(Row(0, ["label", "Group", "numOtus", *otus]), top[0].line, [])
+    rows = _Top([_over_row_names(top[0], top[1:]), *top[1:]])
+    index = rows.below_titles(options.header) if options.skip is None else 0
+    header, *body = rows.rows[index:]
+    if not (rows.is_header(index) if options.header is None else options.header):
+        width = mode(len(row.cells) for row in top[index:])
+        return Start(Row(0, [""] * width), header.line, rows.numeric)
+    units = body and all(x in "-" or x[0] + x[-1] in ("()", "[]") for x in body[0].cells)
+    line = (body[0] if units else header).line + 1
+    return Start(_over_row_names(header, body), line, rows.numeric)
+
+
+def is_remark(cells: list[str]) -> bool:
+    """A row such as '#, 12' is the count of a symbol."""
+    first, *rest = filter(None, cells)
+    counted = rest and " " not in first and is_number(rest[0]) and (first != "#" or len(rest) < 2)
+    return REMARK.match(first) is not None and not counted
+
+
+def _counts_its_cells(row: Row) -> bool:
+    counts = sum(map(bool, row.cells[3:]))
+    return counts > 0 and row.cells[2] == str(counts) and not is_number(row.cells[1])
+
+
+def _over_row_names(header: Row, body: list[Row]) -> Row:
+    """R writes no header cell above its row names."""
+    width = len(header.cells)
+    longer = all(len(row.cells) == width + 1 and row.cells[-1] for row in body)
+    named = (width > 1 or header.cells == ["x"]) and not any(map(is_number, header.cells))
+    if longer and named and len({row.cells[0] for row in body}) == len(body) > 0:
+        return Row(header.line, ["", *header.cells])
+    return header
+
+
+class _Top:
     """The first rows of a file. The lower ones show which columns hold numbers, and which text."""
 
     def __init__(self, rows: list[Row]) -> None:
@@ -35,11 +91,6 @@ class Top:
         self.numeric = [i for i in every if mostly_numbers(columns[i])]
         self.filled = [i for i in every if mostly(columns[i])]
         self.text = sorted(set(self.filled) - set(self.numeric))
-
-    def start(self, options: Options) -> tuple[int, bool]:
-        """The index of the table's first row, and whether it is a header."""
-        first = self._below_titles(options.header) if options.skip is None else 0
-        return first, self._is_header(first) if options.header is None else options.header
 
     def known(self, row: Row) -> int:
         """How many cells of a row are names that columns commonly have."""
@@ -63,7 +114,7 @@ class Top:
         known = any(role(word) or TOTAL.fullmatch(word) for word in words)
         return known or len(words) >= min(len(cells), 2) > 0 or (corner and len(cells) > 1)
 
-    def _below_titles(self, header: bool | None) -> int:
+    def below_titles(self, header: bool | None) -> int:
         top = self.rows[:30]
         fits = (self._spans(x) or self._has_numbers(x) or self.known(x) > 1 for x in top)
         wide = list(compress(count(), fits)) or [0]
@@ -72,6 +123,8 @@ class Top:
         named = [i for i in wide if self._names_numbers(top[i]) or not self.numeric]
         named = [i for i in named if i == wide[0] or not TOTAL.fullmatch(top[i].cells[0])]
         data = [i for i in wide if i not in named and self._has_numbers(top[i])]
+        # Below rows of data, a row such as 'word, 120, 7' is data too.
+        named = [i for i in named if i < min(data[1:], default=30) or not self._has_numbers(top[i])]
         best = max(named, key=lambda i: (self.known(top[i]), -len(top[i].cells)), default=0)
         if not self.numeric:
             # Among labels, only a known header shows that the rows above it are titles.
@@ -94,7 +147,7 @@ class Top:
             raise Unreadable(f"the table could start at {upper} or at {lower}", *offers)
         return best
 
-    def _is_header(self, index: int) -> bool:
+    def is_header(self, index: int) -> bool:
         first, *below = self.rows[index:]
         cells = first.at(self.numeric)
         if self._names_numbers(first):

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from itertools import groupby, pairwise, permutations
+from itertools import pairwise, permutations
 
 from exchangeable.reading.cells import BROKEN, is_number, kind_of, mostly
-from exchangeable.reading.options import LAYOUTS, Name, Offer, Unreadable, matches, position
+from exchangeable.reading.options import LAYOUTS, Offer, Unreadable, matches, position
 from exchangeable.reading.table import Table
 from exchangeable.reading.words import (
     BINOMIAL,
@@ -29,9 +29,12 @@ class Plan:
         self.roles = list(map(role, names))
         self.chosen = [position(x, names, "column") for x in options.columns]
         self.label = None if options.label is None else position(options.label, names, "label")
-        self.species = [i for x in options.species for i in _span(x, names)]
+        self.species = [i for x in options.species for i in table.span(x, "species")]
         if table.is_mothur:
-            self.roles[:2], self.species = ["stratum", "site"], self.species or _span("4:", names)
+            self.roles[:2], self.species = (
+                ["stratum", "site"],
+                self.species or [*range(3, len(names))],
+            )
         self.excluded = {i for x in options.exclude for i in table.columns_named(x)}
         self.kinds = [kind_of(table.sample(i), x, options) for i, x in enumerate(self.roles)]
         used = [i for i, kind in enumerate(self.kinds) if kind and i not in self.excluded]
@@ -44,7 +47,7 @@ class Plan:
         self.text = [i for i in free if self.kinds[i] == "text" and i not in self.chosen]
         self.numbers = [i for i in free if self.kinds[i] != "text" and i not in self.row_names]
         # Numbers may be names too, as under 'OTU', 'plot' or 'locus'.
-        naming = {self.label, *self._with("species", "name", "site", "stratum")}
+        naming = {self.label, *self.named("species", "name", "site", "stratum")}
         self.numeric = [i for i in self.numbers if i not in naming or len(free) == 1]
         self.counts = [i for i in self.numeric if self.roles[i] != "detail" or len(free) == 1]
         self.whole = [i for i in self.counts if self.kinds[i] == "whole"]
@@ -67,7 +70,7 @@ class Plan:
         beside += any(self.kinds[j] == "text" and self.table.distinct(j) for j in self.free)
         return long_enough and numbers == sorted(set(numbers)) and beside > 1
 
-    def _with(self, *roles: str) -> list[int]:
+    def named(self, *roles: str) -> list[int]:
         return [i for i in self.free if self.roles[i] in roles and i not in self.chosen]
 
     def _naming(self) -> list[int]:
@@ -77,14 +80,14 @@ class Plan:
         text = {i for i in self.text if self.roles[i] not in ("site", "detail", "stratum")}
         if self.row_names and self.whole[1:]:  # Text beyond the counts only describes the row.
             text = {i for i in text if i < self.counts[0]} or set(self.row_names)
-        if names := self._with("name"):
+        if names := self.named("name"):
             text = text.union(names).difference(self.row_names)
-        genes = [i for i in self._with("stratum") if self.table.distinct(i)]
-        return self._with("species") or sorted(text) or genes
+        genes = [i for i in self.named("stratum") if self.table.distinct(i)]
+        return self.named("species") or sorted(text) or genes
 
     def _named_counts(self) -> list[int]:
         """The columns named as counts. Among several sites, N may be north."""
-        named = [i for i in self._with("count") if i in self.whole] or self._with("count")
+        named = [i for i in self.named("count") if i in self.whole] or self.named("count")
         return [i for i in named if self.whole in ([], [i]) or plain(self.table.names[i]) != "n"]
 
     def _pairs(self) -> list[tuple[int, int]]:
@@ -104,7 +107,7 @@ class Plan:
     def _layout(self) -> str:
         layouts = self._plausible()
         settled = self.chosen or self.species or layouts in (["species-rows"], ["abundances"])
-        genotypes = [] if settled or self._with("count") else self._genotypes()
+        genotypes = [] if settled or self.named("count") else self._genotypes()
         if len(layouts) == 1 and not genotypes:
             return layouts[0]
         layouts = [x for x in layouts if not (genotypes and x == "observations")]
@@ -118,12 +121,12 @@ class Plan:
             [first, *others] = self.chosen
             if others or first not in self.numeric or self.roles[first] in ("species", "name"):
                 return ["observations"]
-            alleles = self._genotypes() and not self._with("species")
+            alleles = self._genotypes() and not self.named("species")
             return ["counts", "observations"] if alleles else ["counts"]
         if len(self._pairs()) == 1:
             return ["abundances"] + ["counts"] * any(self.roles[i] == "species" for i in self.text)
         if not self.counts:
-            if table.rows[1:] and len(naming) == 1 and table.distinct(*naming):
+            if len(table) > 1 and len(naming) == 1 and table.distinct(*naming):
                 cause = f"there are no counts, and every label in {table.title(*naming)} differs"
                 raise Unreadable(cause, *self._genotypes() or _offers("observations"))
             return ["observations"]
@@ -131,7 +134,7 @@ class Plan:
             name = table.names[self.free[0]]
             if names_abundances("r", name) or plain(name) in ("r", "j"):
                 raise Unreadable(f"{name!r} is only one of r and a_r", *_offers("counts"))
-            return ["counts"] + ["observations"] * bool(self._with("species"))
+            return ["counts"] + ["observations"] * bool(self.named("species"))
         if len(self.numbers) == 2 and set(self.text) <= set(self.row_names) and self.label is None:
             labelled = self.roles[self.numbers[0]] in ("species", "detail", "site")
             if not (labelled if named else self.row_names):
@@ -139,24 +142,30 @@ class Plan:
         unnamed = not any(table.names) and self.text == self.free[1:-1] == [1]
         if unnamed and table.distinct(0, 1):
             return ["counts"]  # Two labels that together identify the row, and its count.
-        if len(named) == 1 and (len(self.whole) < 2 + bool(naming) or self._with("species")):
+        if len(named) == 1 and (len(self.whole) < 2 + bool(naming) or self.named("species")):
             return ["counts"]
         sides = self._sides() if len(self.whole) > 1 or (self.sites and not naming) else []
-        key = naming and self.label is None and [naming[0], *self._with("stratum")]
-        if key and len(self.whole) < 3 and not table.distinct(*key):
-            return [*sides, "counts", "observations"]
+        # Some species is absent from some site. Lengths, alleles and word counts are never 0.
+        full = not any(map(table.has_zero, self.whole[:: len(self.whole) // 50 + 1]))
+        key = naming and self.label is None and [naming[0], *self.named("stratum")]
+        repeats = key and (len(self.whole) < 3 or full) and not table.distinct(*key)
+        if repeats or (full and sides and len(table) >= 10 and not self._sites_across()):
+            return [*sides, "counts", *["observations"] * bool(repeats or not naming)]
         # The columns of numbers may be different things, of which only one is the count.
         names = [table.names[i] for i in self.whole]
         unlike = "count" in map(role, names) or (len(names) == 2 and TOTAL.fullmatch(names[1]))
         unlike = unlike or (sides == ["species-rows"] and self.whole != self.counts)
         return [*sides, "counts"] if unlike or not sides else sides
 
+    def _sites_across(self) -> bool:
+        return _like(NUMBERED_SITE, (self.table.names[i] for i in self.counts))
+
     def _sides(self) -> list[str]:
         """The ways round that a table of species and sites could be."""
-        across, size = [self.table.names[i] for i in self.counts], len(self.table.rows)
+        across, size = [self.table.names[i] for i in self.counts], len(self.table)
         down = [x for i in (self._naming() or self.sites)[:1] for x in self.table.column(i)[:200]]
-        in_rows = _like(NUMBERED_SITE, across) or _like(NUMBERED_SPECIES, down)
-        in_rows = in_rows or bool(self._with("species"))
+        in_rows = self._sites_across() or _like(NUMBERED_SPECIES, down)
+        in_rows = in_rows or bool(self.named("species"))
         in_columns = _like(NUMBERED_SITE, down) or _like(NUMBERED_SPECIES, across)
         # R numbers the rows of a table that names only its species.
         numbered = (not down or mostly(map(is_number, down))) and size <= len(across)
@@ -177,7 +186,7 @@ class Plan:
 
     def _observed(self) -> Parts:
         found = self._naming() or self.free
-        if len(self.table.rows) >= 20 and len(found) > 1:  # Twenty different values are ids.
+        if len(self.table) >= 20 and len(found) > 1:  # Twenty different values are ids.
             found = [i for i in found if not self.table.distinct(i)] or found
         return self.chosen or self._with_genus(self._one(found, "species", "column")), []
 
@@ -189,8 +198,18 @@ class Plan:
             offer = ("if it holds counts", {"column": table.name(*self.whole)})
             raise Unreadable(f"{table.title(*self.whole)} stands among measurements", offer)
         count = self._one(found or self.whole or self.counts or self.free[-1:], "counts", "column")
+        shares = [i for i in self.named("count") if self.kinds[i] == "measure" and not self.chosen]
+        if (
+            shares
+            and count in self.whole
+            and table.variety(count, *self.sites)
+            == (table.variety(*self.sites) if self.sites else 1)
+            < len(table)
+        ):
+            offer = ("if it holds counts", {"column": table.name(count)})
+            raise Unreadable(f"{table.title(count)} may be the size of the sample", offer)
         naming = [i for i in self._naming() if i != count]
-        said = self.label is not None or self._with("species", "name")
+        said = self.label is not None or self.named("species", "name")
         if not (said or any(map(table.distinct, naming))):
             naming = sorted({*naming, *self.whole} - {count})  # The species may be numbered.
         return self._species_of_rows(naming), [count]
@@ -227,39 +246,11 @@ class Plan:
         if not (values := sorted({*self.numeric, *spoilt} - {*labels})):
             raise Unreadable(f"the layout '{self.layout}' needs columns of counts, and has none")
         if by_row and self.options.sites:
-            sites = [table.names[i] for i in values]
-            return labels, sorted({values[position(x, sites, "site")] for x in self.options.sites})
-        self._require_only_counts(values, by_row)
+            sites = {i for site in self.options.sites for i in table.span(site, "site")}
+            if not (chosen := sorted(sites.intersection(values))):
+                raise Unreadable(f"the option site is none of {table.title(*values)}")
+            return labels, chosen
         return labels, values
-
-    def _require_only_counts(self, values: list[int], by_row: bool) -> None:
-        """Whole numbers among measurements, or named unlike the rest, may be no counts."""
-        table, names = self.table, self.table.names
-        measures = {i for i, kind in enumerate(self.kinds) if kind == "measure"}
-        details = {i for i in self._with("detail", "richness") if not TOTAL.fullmatch(names[i])}
-        breaks = set(self.free).difference(values) | measures | details
-        groups = groupby(sorted({*self.free, *measures}), breaks.__contains__)
-        runs = [list(run) for apart, run in groups if not apart]
-        # A species is absent somewhere, as a depth is not.
-        sparse = {i for i in values if "0" in table.column(i)}
-        likely = run = max(runs[::-1], key=lambda x: (len(sparse & {*x}), len(x)), default=values)
-        for pattern in (NUMBERED_SPECIES, BINOMIAL) * (not by_row):
-            if len(alike := [i for i in run if pattern.fullmatch(names[i])]) > max(2, len(run) / 2):
-                likely = run[run.index(alike[0]) :]
-        if likely == values:
-            return
-        if table.rows[9:] and not by_row and (first := sparse.intersection(likely[:3])):
-            likely = likely[likely.index(min(first)) :]
-        offers = list[Offer]()
-        for kept in (likely, run, values if runs[1:] and not (measures or by_row) else run):
-            last = table.name(kept[-1]) if kept[-1] < self.free[-1] else ""
-            span = f"{table.name(kept[0])}:{last}"
-            dropped = sorted(set(values).difference(kept))
-            chosen = table.excluding(dropped) if by_row else {"species": span}
-            if (offer := (f"counts in {table.title(*kept)}", chosen)) not in offers:
-                offers.append(offer)
-        doubtful = sorted(set(values).difference(likely))
-        raise Unreadable(f"{table.title(*doubtful)} may hold no counts", *offers)
 
     def _with_genus(self, label: int) -> list[int]:
         """An epithet names a species only together with its genus."""
@@ -281,12 +272,3 @@ def _offers(*layouts: str) -> list[Offer]:
 
 def _like(pattern: re.Pattern[str], names: Iterable[str]) -> bool:
     return mostly(map(pattern.fullmatch, names))
-
-
-def _span(wanted: Name, names: list[str]) -> list[int]:
-    """A column, or the columns of a range such as 'Acer:Pinus', with both its ends."""
-    first, colon, last = str(wanted).partition(":")
-    if not colon or matches(wanted, names):
-        return [position(wanted, names, "species")]
-    ends = sorted(position(x, names, "species") for x in (first or 1, last or len(names)))
-    return list(range(ends[0], ends[1] + 1))

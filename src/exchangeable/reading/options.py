@@ -47,6 +47,7 @@ class Options:
         self.totals: bool | None = given["totals"]
         self.ignore_case: bool | None = given["ignore_case"]
         self.skip = None if given["skip"] is None else to_integer(given["skip"], "skip")
+        self.tables = [to_integer(number, "table") for number in several(given["table"])]
         self.missing = [str(code) for code in several(given["missing"]) if code != "refuse"]
         self.codes = set(self.missing) - set(MISSING)
         self.thousands = _one_of(given["thousands"], "thousands", ",.")

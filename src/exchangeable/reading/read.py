@@ -1,19 +1,20 @@
 """`read_counts`: from a file to its table, its layout and its counts."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from exchangeable.numbers.collector import collector_paused
 from exchangeable.numbers.printing import brief
+from exchangeable.reading.body import find_table
 from exchangeable.reading.cells import NOT_AVAILABLE
 from exchangeable.reading.counts import FileCounts, file_counts
 from exchangeable.reading.layouts import Plan
 from exchangeable.reading.options import Name, Offer, Options, Unreadable, plural
 from exchangeable.reading.sources import WORKBOOK, load, sheet_rows, to_text
-from exchangeable.reading.table import find_table
-from exchangeable.reading.tally import Tally
-from exchangeable.reading.text import split
+from exchangeable.reading.tally import tally
+from exchangeable.reading.text import batched, split
 
 _MOST_OFFERS = 8
 _MOST_TRIALS = 40
@@ -34,6 +35,7 @@ def read_counts(
     missing: Name | Iterable[Name] = "refuse",
     ignore_case: bool | None = None,
     sheet: Name | None = None,
+    table: int | Iterable[int] | None = None,
     header: bool | None = None,
     skip: int | None = None,
     delimiter: str | None = None,
@@ -54,14 +56,16 @@ def read_counts(
             such as the two of a genotype, are pooled.
         label: The column that names the rows, or that holds r.
         species: The columns that are species: a list, or a range such as "Acer:Pinus" or "Acer:".
-        site: The site or sites to read. By default all are pooled.
+        site: The site or sites to read. By default all are pooled. Columns may be a range.
         where: The rows to keep, as in {"locus": "A"}. A list of values pools them.
         exclude: Names of columns or rows to leave out. "column 2" is the second column.
-        totals: Whether a row or column that may be a total is one.
+        totals: Whether a row or column that may be a total or another summary is one.
         missing: "refuse" missing values, "skip" them, or skip them but "keep" labels such as NA.
             Any other string, or a list, gives further codes to skip, such as "****".
         ignore_case: Whether labels that differ only in letter case or a final stop are one.
         sheet: The worksheet.
+        table: Which of the tables that stand one below another, each with a header, to read.
+            Several are pooled. With 0, a row that repeats the header is data.
         header: Whether the table's first row names its columns.
         skip: The number of lines above the table.
         delimiter: A character, or "comma", "semicolon", "tab", "space" or "none".
@@ -90,19 +94,18 @@ def read_counts(
         if is_workbook:
             title, rows = worksheet(chosen.get("sheet", sheet))
             notes.append(f"sheet {brief(title)}")
-            table = find_table(range(1, len(rows) + 1), rows, options)
+            batches = batched(islice(rows, options.skip, None), options.skip or 0)
         elif sheet is not None:
             raise Unreadable("the option sheet is for .xlsx workbooks, and this is text")
         else:
-            lines, rows, mark = split(to_text(content, encoding), options)
+            batches, mark = split(to_text(content, encoding), options)
             if mark == ",":  # Then commas do not mark decimals.
                 options.thousands = options.thousands or ","
-            table = find_table(lines, rows, options)
-        tally = Tally(Plan(table))
-        if table.skipped:
-            notes.append(f"skipped {plural(sum(table.skipped), 'missing value')}")
-        notes += tally.notes + table.notes
-        counts = file_counts(tally.data, name, tally.plan.layout, tuple(notes))
+        plan = Plan(find_table(batches, options))
+        data = tally(plan)
+        if skipped := plan.table.skipped:
+            notes.append(f"skipped {plural(sum(skipped), 'missing value')}")
+        counts = file_counts(data, name, plan.layout, (*notes, *plan.table.notes))
         if not counts.n:
             raise Unreadable("there are no observations: every count is 0 or left out")
         return counts
@@ -117,25 +120,30 @@ def _refusal(
     error: Unreadable, read: Callable[[dict[str, Any]], FileCounts], name: str
 ) -> ValueError:
     """The refusal, with each offer followed to its end: to all the options it takes, n and k."""
-    pending, offers, faults = list(error.offers), list[Offer](), []
-    for _ in range(_MOST_TRIALS):
-        if not pending or len(offers) == _MOST_OFFERS:
-            break
-        meaning, chosen = pending.pop(0)
+    offers, faults = list[Offer](), list[str]()
+
+    def follow(meaning: str, chosen: dict[str, Any], trials: Iterator[int]) -> Iterator[Offer]:
+        if next(trials, None) is None:
+            return
         try:
             counts = read(chosen)
-            size = f"{meaning}{': ' * bool(meaning)}n = {counts.n}, k = {counts.k}"
-            if "delimiter" not in chosen or size not in dict(offers):
-                offers.append((size, chosen))
         except Unreadable as further:
-            pending[:0] = [
-                ("; ".join(filter(None, (meaning, words))), chosen | more)
-                for words, more in further.offers
-                if chosen.keys() & more.keys() <= {"exclude", "where"}
-                and (words or "delimiter" not in more)
-            ]
             if not further.offers and meaning:
                 faults.append(f". If read as {meaning}, {further.cause}")
+            for words, more in further.offers:
+                settled = (chosen.keys() & more.keys()) - {"exclude", "where"}
+                if not settled and (words or "delimiter" not in more):
+                    joined = "; ".join(filter(None, (meaning, words)))
+                    yield from follow(joined, chosen | more, trials)
+        else:
+            size = f"{meaning}{': ' * bool(meaning)}n = {counts.n}, k = {counts.k}"
+            if "delimiter" not in chosen or size not in dict(offers):
+                yield size, chosen
+
+    # Each offer gets its share, so that the variants of one do not crowd out the rest.
+    for offer in (first := error.offers[:_MOST_OFFERS]):
+        found = follow(*offer, iter(range(_MOST_TRIALS // len(first))))
+        offers += islice(found, -(-_MOST_OFFERS // len(first)))
     cause, choices, before = f"{name}: {error.cause}{''.join(faults[:1])}", [], None
     for meaning, chosen in offers:
         parts = [f"the option {option} to {value!r}" for option, value in chosen.items()]

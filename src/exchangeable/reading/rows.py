@@ -1,7 +1,7 @@
 """The rows of a table that the user wants, which must make one sample."""
 
 from exchangeable.numbers.printing import brief
-from exchangeable.reading.labels import are_one, folded
+from exchangeable.reading.labels import are_one, folded, row_labels
 from exchangeable.reading.layouts import Plan
 from exchangeable.reading.options import Name, Unreadable, listing, matches, position, several
 from exchangeable.reading.table import Table
@@ -28,8 +28,22 @@ def chosen_rows(plan: Plan) -> Table:
     return table
 
 
+def excluded_rows(table: Table, plan: Plan) -> set[int]:
+    """The rows whose species or site the option exclude names."""
+    rows, names = set[int](), plan.options.exclude
+    for name in (name for name in names if not table.columns_named(name)):
+        named = [row_labels(table, plan)] if plan.labels else []
+        found = [matches(name, cells) for cells in (*named, *map(table.column, plan.sites))]
+        unfiltered = map(plan.table.column, plan.labels + plan.sites)
+        if not any(found) and not any(matches(name, cells) for cells in unfiltered):
+            raise Unreadable(f"the option exclude has {brief(name)}, not in the table")
+        rows.update(next(filter(None, found), []))
+    table.notes += [f"excluded {listing(names)}"] * bool(names)
+    return rows
+
+
 def _spellings(name: Name, column: int, plan: Plan) -> list[str]:
-    cells = list(dict.fromkeys(plan.table.column(column)))
+    cells = list(plan.table.tally(column))
     if not (found := [cells[i] for i in matches(name, cells)]):
         title = plan.table.title(column)
         raise Unreadable(f"{brief(name)} is not in {title}. Give one of {listing(cells)}")
@@ -49,7 +63,7 @@ def _require_one_sample(table: Table, plan: Plan) -> None:
         table.notes.insert(0, f"{table.title(*apart)} pooled as sites")
     elif apart:
         column = min(apart, key=table.variety)
-        values = list(dict.fromkeys(table.column(column)))[:6]
+        values = list(table.tally(column))[:6]
         raise Unreadable(
             f"rows that differ in {table.title(column)} are not pooled unasked",
             *[("pooled", table.excluding(apart))] * (not strata),

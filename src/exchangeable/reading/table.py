@@ -1,17 +1,15 @@
-"""The table in a file: its column names and its rows, without titles and comments."""
+"""A table of text: its column names, and its cells column by column."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import compress, islice
-from operator import itemgetter
-from statistics import mode
+from itertools import compress, repeat
 from typing import Any
 
-from exchangeable.reading.cells import BROKEN, NOT_AVAILABLE, REMARK, is_number, tidy
-from exchangeable.reading.header import Row, Top
-from exchangeable.reading.options import Name, Options, Unreadable, listing, matches, plural
-from exchangeable.reading.text import OTHER_DELIMITERS
+from exchangeable.reading.cells import BROKEN, NO_NUMBER, NOT_AVAILABLE, tidy, to_count
+from exchangeable.reading.options import Name, Options, Unreadable, listing, matches, position
 from exchangeable.reading.words import TOTAL
 
 
@@ -20,46 +18,95 @@ class Table:
     names: list[str]
     """One for each column, empty where there is none."""
     lines: list[int]
-    rows: list[list[str]]
-    """As in the file, and at least as long as `names`. A column is tidied when it is asked for."""
+    cells: list[list[str]]
+    """As in the file. A column is tidied when it is asked for."""
     options: Options
     notes: list[str]
     skipped: list[int] = field(default_factory=list)
-    short: Row | None = None
+    short: str | None = None
     """The first row that had too few cells."""
-    _columns: dict[int, list[str]] = field(default_factory=dict, init=False)
+    _tallies: dict[int, Counter[str]] = field(default_factory=dict, init=False)
+    _tidied: dict[int, list[str]] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.lines)
 
     @property
     def is_mothur(self) -> bool:
         return re.fullmatch(r"(?i)label,group,num\w+", ",".join(self.names[:3])) is not None
 
+    def tally(self, i: int) -> Counter[str]:
+        """How often each cell of a column occurs. Only those that differ need tidying."""
+        if i not in self._tallies:
+            cells, codes = self.cells[i], self.options.codes
+            self._tallies[i] = Counter(cells)
+            untidy = {x: y for x in self._tallies[i] if (y := tidy(x)) != x or y in codes}
+            if clean := {x: NOT_AVAILABLE if y in codes else y for x, y in untidy.items()}:
+                self._tidied[i] = list(map(clean.get, cells, cells))
+                self._tallies[i] = Counter(self._tidied[i])
+        return self._tallies[i]
+
     def column(self, i: int) -> list[str]:
-        if i not in self._columns:
-            cells = list(map(itemgetter(i), self.rows))
-            clean = {
-                x: NOT_AVAILABLE if (y := tidy(x)) in self.options.codes else y for x in set(cells)
-            }
-            same = all(map(str.__eq__, clean, clean.values()))
-            self._columns[i] = cells if same else list(map(clean.__getitem__, cells))
-        return self._columns[i]
+        self.tally(i)
+        return self._tidied.get(i, self.cells[i])
+
+    def joined(self, *columns: int) -> list[str]:
+        first, *rest = map(self.column, columns)
+        return [" ".join(x).strip() for x in zip(first, *rest, strict=True)] if rest else first
+
+    def numbers(self, i: int) -> tuple[list[int], list[int]]:
+        """The counts in a column, with 0 for a cell that holds none, and the rows of such cells."""
+        cells, parsed = self.column(i), {}
+        for cell in self.tally(i):
+            with suppress(Unreadable):
+                parsed[cell] = to_count(cell, self.options.thousands)
+        sound = len(parsed) == len(self.tally(i))
+        faults = [] if sound else [row for row, cell in enumerate(cells) if cell not in parsed]
+        return list(map(parsed.get, cells, repeat(0))), faults
+
+    def count(self, row: int, column: int) -> int:
+        if (cell := self.column(column)[row]) in NO_NUMBER:
+            self.lacks(column, cell, "count", row)
+            return 0
+        try:
+            return to_count(cell, self.options.thousands)
+        except Unreadable as error:
+            raise Unreadable(f"{self.place(row, column)}: {error.cause}", *error.offers) from None
 
     def sample(self, i: int) -> list[str]:
         """Some cells from all along a column, without empty ones or a last row of means."""
-        rows = self.rows[:: len(self.rows) // 1000 + 1]
-        rows = rows[:-5] + [row for row in rows[-5:] if not TOTAL.fullmatch(row[0])] or rows
-        cells = list(filter(None, (tidy(row[i]) for row in rows))) or filter(None, self.column(i))
-        return [cell for cell in cells if cell not in self.options.codes]
+        rows = range(0, len(self), len(self) // 500 + 1)
+        kept = [*rows[:-5], *(j for j in rows[-5:] if not TOTAL.fullmatch(self.cells[0][j]))]
+        cells = list(filter(None, (tidy(self.cells[i][j]) for j in kept or rows)))
+        return [x for x in cells or filter(None, self.column(i)) if x not in self.options.codes]
+
+    def has_zero(self, i: int) -> bool:
+        return not all(cell.strip(" 0.,-") for cell in self.tally(i))
 
     def variety(self, *columns: int) -> int:
-        cells = list(map(self.column, columns))
-        return len(set(zip(*cells, strict=True) if columns[1:] else cells[0]))
+        rows = zip(*map(self.column, columns), strict=True)
+        return len(set(rows) if columns[1:] else self.tally(*columns))
 
     def distinct(self, *columns: int) -> bool:
-        return self.variety(*columns) == len(self.rows)
+        start = list(zip(*(self.cells[i][:1000] for i in columns), strict=True))
+        return len(set(start)) == len(start) and self.variety(*columns) == len(self)
 
     def columns_named(self, name: Name) -> list[int]:
         numbered = [f"column {i + 1}" for i in range(len(self.names))]
         return matches(name, self.names) or matches(name, numbered)
+
+    def span(self, wanted: Name, option: str) -> range:
+        """A column, or the columns of a range such as 'Acer:Pinus', with both its ends."""
+        first, colon, last = str(wanted).partition(":")
+        ranged = colon and not matches(wanted, self.names)
+        ends = (first or 1, last or len(self.names)) if ranged else (wanted,)
+        places = [position(end, self.names, option) for end in ends]
+        return range(min(places), max(places) + 1)
+
+    def range_of(self, columns: list[int], last: int) -> str:
+        """What an option calls a run of columns. It is left open if it reaches the `last`."""
+        ends = [i + 1 if ":" in self.names[i] else self.name(i) for i in (columns[0], columns[-1])]
+        return f"{ends[0]}:{ends[1] if columns[-1] < last else ''}"
 
     def excluding(self, columns: Iterable[int]) -> dict[str, Any]:
         """The option exclude, with these columns too."""
@@ -91,87 +138,5 @@ class Table:
     def keeping(self, flags: Iterable[object]) -> "Table":
         if all(flags := list(flags)):
             return self
-        lines, rows = list(compress(self.lines, flags)), list(compress(self.rows, flags))
-        return replace(self, lines=lines, rows=rows)
-
-
-def find_table(lines: Sequence[int], rows: list[list[str]], options: Options) -> Table:
-    skip = options.skip or 0
-    filled = (Row(x, list(map(tidy, row))) for x, row in zip(lines, rows, strict=True) if x > skip)
-    head = list(islice((row for row in filled if any(row.cells)), 200))
-    top = [row for row in head if not _is_remark(row.cells)]
-    if not top:
-        raise Unreadable("there are no data" + " below the lines skipped" * bool(skip))
-    above = [row for row in head if row.line < top[0].line and row.cells[0].startswith("#")]
-    if above and options.header is not False:  # A comment such as '# r a_r' may be the header.
-        first, *rest = above[-1].cells
-        header = Row(above[-1].line, [first.lstrip("# ")] * (first != "#") + rest)
-        known = Top(top).known
-        if len(header.cells) == len(top[0].cells) > 1 and known(header) > known(top[0]):
-            top.insert(0, header)
-    if all(map(_counts_its_cells, top)):  # Old versions of mothur name no columns.
-        otus = (f"Otu{i + 1}" for i in range(max(int(row.cells[2]) for row in top)))
-        top.insert(0, Row(0, ["label", "Group", "numOtus", *otus]))
-    top[0] = _over_row_names(top[0], top[1:])
-    start, has_header = Top(top).start(options)
-    first_row, body = top[start], top[start + has_header :]
-    names = _over_row_names(first_row, body).cells
-    notes = [f"header on line {first_row.line}"] * bool(has_header and first_row.line)
-    if not has_header:
-        names = [""] * mode(len(row.cells) for row in body)
-    elif body and all(x in "-" or x[0] + x[-1] in ("()", "[]") for x in body[0].cells):
-        body = body[1:]  # Units.
-    if not body:
-        raise Unreadable(f"there are no data, only the header on line {first_row.line}")
-    table = Table(names, [], [], options, notes)
-    passed = sum(row.line < body[0].line for row in head) - len(notes)
-    begin = lines.index(body[0].line)
-    if passed := passed + _fill(table, lines[begin:], rows[begin:]):
-        notes.append(f"skipped {plural(passed, 'line')} of titles or comments")
-    return table
-
-
-def _fill(table: Table, lines: Sequence[int], rows: list[list[str]]) -> int:
-    """Put the rows of data in the table, and count the comments among them."""
-    width, remarks, kept = len(table.names), 0, [True] * len(rows)
-    # Only a row whose first cell is unusual can be empty, a comment or the header again.
-    corner = table.names[0]
-    for i, row in enumerate(rows):
-        if len(row) == width and row[0][:1].isalnum() and row[0] != corner and ":" not in row[0]:
-            continue
-        cells = list(map(tidy, row))
-        if not any(cells) or (cells == table.names and width > 1) or _is_remark(cells):
-            kept[i], remarks = False, remarks + any(cells)
-        elif any(cells[width:]):
-            raise Unreadable(
-                f"line {lines[i]} has {len(cells)} cells where the table has {width}: "
-                f"{listing(cells)}. Quote any cell that holds the delimiter",
-                *OTHER_DELIMITERS,
-            )
-        elif len(cells) < width:
-            rows[i] = cells + [""] * (width - len(cells))
-            table.short = table.short or Row(lines[i], cells)
-    table.lines, table.rows = list(compress(lines, kept)), list(compress(rows, kept))
-    return remarks
-
-
-def _is_remark(cells: list[str]) -> bool:
-    """A row such as '#, 12' is the count of a symbol."""
-    first, *rest = filter(None, cells)
-    counted = rest and " " not in first and is_number(rest[0]) and (first != "#" or len(rest) < 2)
-    return REMARK.match(first) is not None and not counted
-
-
-def _counts_its_cells(row: Row) -> bool:
-    counts = sum(map(bool, row.cells[3:]))
-    return counts > 0 and row.cells[2] == str(counts) and not is_number(row.cells[1])
-
-
-def _over_row_names(header: Row, body: list[Row]) -> Row:
-    """R writes no header cell above its row names."""
-    width = len(header.cells)
-    longer = all(len(row.cells) == width + 1 and row.cells[-1] for row in body)
-    named = (width > 1 or header.cells == ["x"]) and not any(map(is_number, header.cells))
-    if longer and named and len({row.cells[0] for row in body}) == len(body) > 0:
-        return Row(header.line, ["", *header.cells])
-    return header
+        cells = [list(compress(column, flags)) for column in self.cells]
+        return replace(self, lines=list(compress(self.lines, flags)), cells=cells)

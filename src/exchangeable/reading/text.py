@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
-from itertools import accumulate, islice, takewhile
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, takewhile
 from statistics import mode
+from typing import Any
 
 import clevercsv
 
@@ -14,6 +15,10 @@ from exchangeable.reading.cells import NO_NUMBER, REMARK, is_number, mostly
 from exchangeable.reading.options import DELIMITERS, Offer, Options, Unreadable
 from exchangeable.reading.words import BINOMIAL, role
 
+Batch = tuple[Sequence[int], list[list[str]]]
+"""Some rows, and the line on which each starts. All at once would take twice the time."""
+
+_BATCH = 500
 OTHER_DELIMITERS: list[Offer] = [("", {"delimiter": name}) for name in DELIMITERS]
 _OPEN_QUOTE = "a quotation mark is not closed. Close it or remove it"
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -21,22 +26,26 @@ _WORD = re.compile(rf"{_QUOTED.pattern}(?!\S)|[^ \t]+")
 _GAP = re.compile(r"[ \t]{2,}|\t")
 
 
-def split(text: str, options: Options) -> tuple[Sequence[int], list[list[str]], str]:
-    """The line on which each row starts, the rows, and the delimiter."""
-    below = islice(io.StringIO(text[:1_000_000]), options.skip, None)
+def split(text: str, options: Options) -> tuple[Iterator[Batch], str]:
+    """The rows below the lines to skip, and the delimiter."""
+    skip = options.skip or 0
+    below = islice(io.StringIO(text[:1_000_000]), skip, None)
     filled = (line.strip("\n") for line in below if line.strip(" \n\t;,|"))
     head = [line for line in islice(filled, 200) if not REMARK.match(line.lstrip())]
     mark = _delimiter(head[-30:]) if options.delimiter is None else options.delimiter
     if mark not in ("", " "):
-        return *_delimited(text, mark), mark
+        return _delimited(text, mark, skip), mark
     cut = _spacing(head, options) if options.delimiter is None else _WORD.findall if mark else None
-    lines = text.split("\n")
-    rows = list(map(cut, lines)) if cut else [[line] for line in lines]
-    if '"' in text:
-        if not cut and (stray := re.search(r'(?m)^"[^"\n]+$', text)):
-            raise Unreadable(f"in {brief(stray[0])}, {_OPEN_QUOTE}")
-        rows = [list(map(_unquoted, row)) for row in rows]
-    return range(1, len(rows) + 1), rows, " " if cut else ""
+    lines, quoted = text.split("\n")[skip:], '"' in text
+    if quoted and not cut and (stray := re.search(r'(?m)^"[^"\n]+$', text)):
+        raise Unreadable(f"in {brief(stray[0])}, {_OPEN_QUOTE}")
+    rows: Iterator[Any] = map(cut, lines) if cut else zip(lines)
+    return batched((list(map(_unquoted, row)) for row in rows) if quoted else rows, skip), " "
+
+
+def batched(rows: Iterator[list[str]], line: int) -> Iterator[Batch]:
+    while batch := list(islice(rows, _BATCH)):
+        yield range(line + 1, (line := line + len(batch)) + 1), batch
 
 
 def _delimiter(lines: list[str]) -> str:
@@ -49,23 +58,28 @@ def _delimiter(lines: list[str]) -> str:
     return dialect.delimiter or ""
 
 
-def _delimited(text: str, mark: str) -> tuple[Sequence[int], list[list[str]]]:
+def _delimited(text: str, mark: str, skip: int) -> Iterator[Batch]:
     # A word list may count the quotation mark itself.
     bare = mark == "\t" and '"' in text and re.search(r'(?m)(^|\t)"(\t|$)', text)
-    quote = None if bare else '"'
-    reader = csv.reader(io.StringIO(text), delimiter=mark, quotechar=quote, skipinitialspace=True)
+    source, quote = islice(io.StringIO(text), skip, None), None if bare else '"'
+    reader = csv.reader(source, delimiter=mark, quotechar=quote, skipinitialspace=True)
+    first = skip + 1
     try:
-        rows = list(reader)
+        for _, rows in batched(reader, skip):
+            lines = range(first, first := skip + reader.line_num + 1)
+            yield lines if len(lines) == len(rows) else list(_starts(rows, lines[0], mark)), rows
     except csv.Error as error:
-        raise Unreadable(f"line {reader.line_num}: {_OPEN_QUOTE} ({error})") from None
-    if reader.line_num == len(rows):
-        return range(1, len(rows) + 1), rows
-    lines = list(accumulate((1 + "".join(row).count("\n") for row in rows[:-1]), initial=1))
-    for line, row in zip(lines, rows, strict=True):
+        raise Unreadable(f"line {skip + reader.line_num}: {_OPEN_QUOTE} ({error})") from None
+
+
+def _starts(rows: list[list[str]], line: int, mark: str) -> Iterator[int]:
+    """The line on which each row starts, where cells hold line breaks."""
+    for row in rows:
         for inner in (cell.rstrip("\n").split("\n")[1:] for cell in row if "\n" in cell):
             if inner and all(mark in part for part in inner[:-1] or inner):
                 raise Unreadable(f"line {line}: {_OPEN_QUOTE}")
-    return lines, rows
+        yield line
+        line += 1 + "".join(row).count("\n")
 
 
 def _unquoted(cell: str) -> str:
