@@ -45,6 +45,8 @@ RECOGNISED = {
         ("The,3\nthe,1", {"The": 3, "the": 1}),
         (FIVE + "Yhteensä,86", FIVE_COUNTS),
         ("Total,86\n" + FIVE, FIVE_COUNTS),
+        ("the,50\nall,9\nsum,3\nit,1\nRazem,63", {"the": 50, "all": 9, "sum": 3, "it": 1}),
+        ("species,count\nA,3\nspecies,count\nB,1", AB),
         ("#python,4\n#,2\nb,1", {"#python": 4, "#": 2, "b": 1}),
         ('A,"1,200"\nB,1', {"A": 1200, "B": 1}),
         ("2402\t24\n0201\t20\n201\t1", {"2402": 24, "0201": 20, "201": 1}),
@@ -77,6 +79,7 @@ RECOGNISED = {
         ("Moths\n\nSPECIES\nA\nB\nA\nA\nTotal: 4", AB),
         ("the\nword\nthe\ntotal", {"the": 2, "word": 1, "total": 1}),
         ("A\nB\nA\nA\n\u00a0", AB),
+        ("word\n#\nto\n#\nto\n.\n,", {"#": 2, "to": 2, ".": 1, ",": 1}),
         ("A\na\nA", {"A": 2, "a": 1}),
         ("0201\n2402\n0201", {"0201": 2, "2402": 1}),
         ("Acer rubrum\nQuercus alba\nAcer rubrum\nAcer rubrum", TREES),
@@ -115,6 +118,8 @@ def test_layouts_are_recognised(layout, text, expected):
 
 
 PAIRS = Abundances({1: 35, 2: 4})
+FISH = {"Aal": 6, "Hecht": 5, "Wels": 9}
+PARTS = {"a": 50, "b": 22, "c": 9, "d": 4}
 BY_SITE = {"p": 2, "q": 2}
 
 
@@ -155,6 +160,54 @@ BY_SITE = {"p": 2, "q": 2}
             [{"a": 5, "b": 2, "c": 1}, {"a": 10, "b": 4, "c": 2}],
         ),
         ("Kaikki,86\n" + FIVE, "by chance", [FIVE_COUNTS, {"Kaikki": 86} | FIVE_COUNTS]),
+        ("Kaikki,4\nA,3\nB,1", "by chance", [AB, {"Kaikki": 4} | AB]),
+        ("86\n50\n22\n9\n4\n1", "by chance", [[50, 22, 9, 4, 1], [86, 50, 22, 9, 4, 1]]),
+        ("site,Razem,A,B\nx,2,1,1\ny,2,2,0", "by chance", [AB, {"Razem": 4} | AB]),
+        ("A,3\nB,1\nYksilöt,4\nLajit,2", "by chance", [AB, AB | {"Yksilöt": 4, "Lajit": 2}]),
+        (
+            "a,50\nb,22\nAves,72\nc,9\nd,4\nPisces,13\nKaikki,85",
+            "by chance",
+            [PARTS, PARTS | {"Aves": 72, "Pisces": 13, "Kaikki": 85}],
+        ),
+        (
+            "Aves,72\na,50\nb,22\nPisces,13\nc,9\nd,4",
+            "by chance",
+            [PARTS, PARTS | {"Aves": 72, "Pisces": 13}],
+        ),
+        ("species\nA\nB\nA\nA\nRazem: 4", "like a total", [AB, AB | {"Razem: 4": 1}]),
+        (
+            "site,Höhe,Aal,Hecht,Wels\nx,310,1,0,9\ny,420,5,4,0\nz,390,0,1,0",
+            "'Höhe'",
+            [FISH, FISH | {"Höhe": 1120}],
+        ),
+        (
+            "species,x,y,z\nHöhe,310,420,390\nAal,1,5,0\nHecht,0,4,1\nWels,9,0,0",
+            "'Höhe'",
+            [FISH, FISH | {"Höhe": 1120}],
+        ),
+        (
+            "species,x,y,bp\nAal,1,5,250\nHecht,0,5,253\nWels,9,0,250",
+            "'bp'",
+            [FISH, {"Aal": 256, "Hecht": 258, "Wels": 259}],
+        ),
+        (
+            "species,Anzahl,Prozent\nA,3,75\nB,1,25",
+            "more than one",
+            [{"A": 78, "B": 26}, AB, {"A": 75, "B": 25}],
+        ),
+        ("allele,frequency,N\nA,0.75,40\nB,0.25,40", "size of the", [{"A": 40, "B": 40}]),
+        (
+            "species,count\nA,3\nB,1\nSpecies,Count\nA,5",
+            "2 tables",
+            [{"A": 8, "B": 1}, AB, {"A": 5}],
+        ),
+        (
+            "Wood\nspecies,count\nA,3\nB,1\n\nHeath\nspecies,count\nC,5",
+            "2 tables",
+            [AB | {"C": 5}, AB, {"C": 5}],
+        ),
+        ("site,A,B\nx,3,1\nsite,C,B\ny,5,0", "2 tables", [AB, {"C": 5}]),
+        ("count\n3\n1\ncount\n7", "2 tables", [[3, 1, 7], [3, 1], [7]]),
         ("A,3\nB,1\nTotal,5", "not the sum", [AB, AB | {"Total": 5}]),
         ("A,3\nB,1\nTotal species,2", "not the sum", [AB, AB | {"Total species": 2}]),
         ("site,A,B,Richness\nx,1,1,2\ny,2,0,1", "not the sum", [AB, AB | {"Richness": 3}]),
@@ -205,6 +258,9 @@ def test_each_offer_of_a_refusal_gives_the_reading_that_it_states(text, cause, r
         ("A,3\nB,1\nTotal,5", {"exclude": "Total"}, AB),
         ("species,visits,total\nA,2,3\nB,5,1", {"column": "total"}, AB),
         ("id,allele\nx,152\ny,152", {"column": "allele"}, {"152": 2}),
+        (TABLE, {"site": 2}, {"A": 2}),
+        (TABLE, {"site": "north:"}, AB),
+        ("word\nthe\nword\nthe", {"header": True, "table": 0}, {"the": 2, "word": 1}),
         ("The,3\nthe,1", {"ignore_case": True}, {"The": 4}),
         ("x A 1\nx B 1\ny A 2", {"delimiter": "space", "label": 2}, AB),
     ],
@@ -247,6 +303,10 @@ def test_options(text, options, expected):
         (TABLE, {"column": 4}, "from 1 to 3"),
         (TABLE, {"exclude": "D"}, "not in the table"),
         (LONG, {"exclude": "D", "site": "north"}, "not in the table"),
+        (TABLE, {"table": 2}, "file's 1 table"),
+        ("species,count\nA,3\nB,\nspecies,count\nC,3", {}, "line 3.*empty"),
+        ("site,m,A,B\nx,310,1,0\ny,420,5,4\nz,390,0,1", {"site": "y"}, "'m' may hold no"),
+        ("site,A,B\nx,3,1\ny,2,0\nKeskiarvo,2.5,0.5", {}, "line 4.*'2.5'"),
         (TABLE, {"sheet": 1}, "xlsx"),
         (TABLE, {"layout": "wide"}, "layout must be one of"),
         (TABLE, {"encoding": "runes"}, "encoding"),

@@ -5,6 +5,8 @@ import io
 import random
 from collections import Counter
 
+import pytest
+
 from exchangeable import Abundances, read_counts
 from exchangeable.reading import LAYOUTS
 
@@ -101,6 +103,12 @@ def test_a_damaged_file_is_read_or_refused_by_name():
         else:
             assert 1 <= counts.k <= counts.n, (text, options)
             assert "\n" not in str(counts)
+
+
+def test_lines_are_counted_across_long_files_with_line_breaks_in_cells():
+    rows = ['A,1,"two\nlines"' if i % 700 == 0 else "A,1," for i in range(2000)]
+    with pytest.raises(ValueError, match="line 2005, column 'count'"):
+        read_counts(io.StringIO("\n".join(["species,count,notes", *rows, "B,x,"])))
 
 
 def test_a_long_file_is_read_to_its_end():

@@ -34,7 +34,10 @@ class _Body:
         self.tables, self.titled = list[Table](), False
         self._open(start.header)
         corner = re.escape(start.header.cells[0].casefold())
-        self._unusual = re.compile(rf"\n(\s|{corner}\s*\n|{REMARK.pattern})", re.MULTILINE)
+        # The first character alone rules out most rows, and is tested much faster than the rest.
+        first = re.escape(start.header.cells[0].casefold()[:1])
+        pattern = rf"\n(?=[\Wsn{first}])(\s|{corner}\s*\n|{REMARK.pattern})"
+        self._unusual = re.compile(pattern, re.MULTILINE)
 
     def _open(self, header: Row) -> None:
         notes = [f"header on line {header.line}"] * bool(header.line)
@@ -62,10 +65,7 @@ class _Body:
             self.remarks += 1
         elif self._is_header(row):
             self.titled = self.titled or table.lines[-1:] != [row.line - 1]
-            while width > 1 and table and not any(column[-1] for column in table.cells[1:]):
-                for column in (table.lines, *table.cells):
-                    column.pop()  # The title of the next table.
-                self.titled, self.remarks, table.short = True, self.remarks + 1, None
+            self._drop_title()
             self._open(row)
         elif any(cells[width:]):
             raise Unreadable(
@@ -74,10 +74,23 @@ class _Body:
                 *OTHER_DELIMITERS,
             )
         else:
-            table.short = table.short or (str(row) if len(cells) < width else None)
+            table.short = table.short or (row if len(cells) < width else None)
             table.lines.append(row.line)
             for column, cell in zip(table.cells, cells + [""] * width, strict=False):
                 column.append(cell)
+
+    def _drop_title(self) -> None:
+        """The title of the next table is a last row with one cell, below an empty line."""
+        table = self.tables[-1]
+        apart = len(table) > 1 and table.lines[-1] > table.lines[-2] + 1
+        if apart and not any(column[-1] for column in table.cells[1:]):
+            table.lines.pop()
+            for column in table.cells:
+                column.pop()
+            table.short = (
+                None if table.short and table.short.line > table.lines[-1] else table.short
+            )
+            self.titled, self.remarks = True, self.remarks + 1
 
     def _is_header(self, row: Row) -> bool:
         """A row like the header: in a table of numbers, it need only begin or end like it."""

@@ -55,6 +55,7 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
 
 def kind_of(cells: list[str], role: str | None, options: Options) -> str | None:
     """Whether a column holds 'whole' numbers, a 'measure', 'text' or nothing."""
+    cells = cells[:-1] if cells[2:] and is_number(cells[-1]) else cells  # It may be a mean.
     numbers, whole = set(filter(is_number, cells)), set()
     # A leading zero marks a label, as in the allele 0201.
     if not mostly_numbers(cells) or any(re.fullmatch(r"0\d+", cell) for cell in numbers):

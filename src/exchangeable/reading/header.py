@@ -142,7 +142,10 @@ class _Top:
             best = named[-1]
             doubts = [i for i in named[-2:-1] if top[i].line + 1 == top[best].line]
         if doubts:
-            upper, lower = top[doubts[0]], top[best]
+            upper, lower = (
+                top[max((i for i in named if i <= doubts[0]), default=doubts[0])],
+                top[best],
+            )
             offers = [(f"from line {x.line}", {"skip": x.line - 1}) for x in (upper, lower)]
             raise Unreadable(f"the table could start at {upper} or at {lower}", *offers)
         return best

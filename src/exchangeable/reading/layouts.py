@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise, permutations
 
 from exchangeable.reading.cells import BROKEN, is_number, kind_of, mostly
-from exchangeable.reading.options import LAYOUTS, Offer, Unreadable, matches, position
+from exchangeable.reading.options import LAYOUTS, Offer, Unreadable, matches, position, span
 from exchangeable.reading.table import Table
 from exchangeable.reading.words import (
     BINOMIAL,
@@ -29,7 +29,7 @@ class Plan:
         self.roles = list(map(role, names))
         self.chosen = [position(x, names, "column") for x in options.columns]
         self.label = None if options.label is None else position(options.label, names, "label")
-        self.species = [i for x in options.species for i in table.span(x, "species")]
+        self.species = [i for x in options.species for i in span(x, names, "species")]
         if table.is_mothur:
             self.roles[:2], self.species = (
                 ["stratum", "site"],
@@ -149,13 +149,21 @@ class Plan:
         full = not any(map(table.has_zero, self.whole[:: len(self.whole) // 50 + 1]))
         key = naming and self.label is None and [naming[0], *self.named("stratum")]
         repeats = key and (len(self.whole) < 3 or full) and not table.distinct(*key)
-        if repeats or (full and sides and len(table) >= 10 and not self._sites_across()):
+        if repeats or (full and sides and self._may_be_unlike()):
             return [*sides, "counts", *["observations"] * bool(repeats or not naming)]
         # The columns of numbers may be different things, of which only one is the count.
         names = [table.names[i] for i in self.whole]
         unlike = "count" in map(role, names) or (len(names) == 2 and TOTAL.fullmatch(names[1]))
         unlike = unlike or (sides == ["species-rows"] and self.whole != self.counts)
         return [*sides, "counts"] if unlike or not sides else sides
+
+    def _may_be_unlike(self) -> bool:
+        """Whether columns without a 0 are long or alone, or one may hold percentages or ranks."""
+        size = len(self.table)
+        if size >= 10 or len(self.whole) == 1 < size and not self.excluded:
+            return not self._sites_across()
+        columns = (sorted(self.table.numbers(i)[0]) for i in self.whole if not self.sites)
+        return any(abs(sum(x) - 100) < 2 or x == [*range(1, max(size, 3) + 1)] for x in columns)
 
     def _sites_across(self) -> bool:
         return _like(NUMBERED_SITE, (self.table.names[i] for i in self.counts))
@@ -199,13 +207,7 @@ class Plan:
             raise Unreadable(f"{table.title(*self.whole)} stands among measurements", offer)
         count = self._one(found or self.whole or self.counts or self.free[-1:], "counts", "column")
         shares = [i for i in self.named("count") if self.kinds[i] == "measure" and not self.chosen]
-        if (
-            shares
-            and count in self.whole
-            and table.variety(count, *self.sites)
-            == (table.variety(*self.sites) if self.sites else 1)
-            < len(table)
-        ):
+        if shares and count in self.whole and table.is_constant(count, within=self.sites):
             offer = ("if it holds counts", {"column": table.name(count)})
             raise Unreadable(f"{table.title(count)} may be the size of the sample", offer)
         naming = [i for i in self._naming() if i != count]
@@ -237,6 +239,8 @@ class Plan:
         side = self.sites * (not by_row and self.label is None) or self._naming()
         side = side or [i for i in self.free[:1] if self.roles[i]]
         side = [i for i in side if i not in self.species]
+        if by_row and self.label is None and self.text[:1] == [0] and not self.named("species"):
+            side = [0, *side] if 0 not in side and table.distinct(0) else side  # Such as 'Gene ID'.
         labels = self._species_of_rows(side) if by_row else side[:1]
         if self.species:
             return labels, [i for i in self.species if self.kinds[i] and i not in self.excluded]
@@ -246,10 +250,9 @@ class Plan:
         if not (values := sorted({*self.numeric, *spoilt} - {*labels})):
             raise Unreadable(f"the layout '{self.layout}' needs columns of counts, and has none")
         if by_row and self.options.sites:
-            sites = {i for site in self.options.sites for i in table.span(site, "site")}
-            if not (chosen := sorted(sites.intersection(values))):
-                raise Unreadable(f"the option site is none of {table.title(*values)}")
-            return labels, chosen
+            sites = [table.names[i] for i in values]
+            chosen = {values[i] for site in self.options.sites for i in span(site, sites, "site")}
+            return labels, sorted(chosen)
         return labels, values
 
     def _with_genus(self, label: int) -> list[int]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from exchangeable.reading.layouts import Plan
-from exchangeable.reading.options import Offer, Unreadable, listing
+from exchangeable.reading.options import Offer, Unreadable, listing, range_of
 from exchangeable.reading.table import Table
 from exchangeable.reading.words import BINOMIAL, TOTAL
 
@@ -21,7 +21,12 @@ def require_counts(
     options, by_row = plan.options, plan.layout == "species-rows"
     if len(rows) < len(table):
         columns = {i: [counts[row] for row in rows] for i, counts in columns.items()}
-    if not (options.sites if by_row else plan.species):
+    # The sites that were not chosen show what the numbers are, too.
+    if by_row and options.sites:
+        columns = {i: list(map(table.numbers(i)[0].__getitem__, rows)) for i in plan.whole}
+    elif not plan.species:
+        if len(table) < len(plan.table):
+            columns = {i: plan.table.numbers(i)[0] for i in columns}
         _require_columns(table, plan, columns, by_row)
     if by_row and plan.labels and rows and options.totals is not False:
         names = list(rows.values())
@@ -49,8 +54,12 @@ def _require_columns(table: Table, plan: Plan, columns: dict[int, list[int]], by
     if not (doubtful := sorted((columns.keys() | (breaks & {*plan.values})) - {*likely})):
         return
     offers = list[Offer]()
-    for kept in (likely, run, run if measures or by_row else sorted(columns.keys() - breaks)):
-        span = table.range_of(kept, plan.free[-1])
+    # With nothing known to be measured, the user may want every column, or another run of sites.
+    rivals = [x for x in runs if x[1:]] if by_row else [sorted(columns.keys() - breaks)]
+    rivals *= by_row or not measures
+    for kept in filter(None, (likely, run, *rivals)):
+        among = plan.values if by_row else range(len(names))  # Sites are numbered from the first.
+        span = range_of(among.index(kept[0]), among.index(kept[-1]), [names[i] for i in among])
         offer = f"counts in {table.title(*kept)}", {"site" if by_row else "species": span}
         offers += [offer] * (offer not in offers)
     raise Unreadable(f"{table.title(*doubtful)} may hold no counts", *offers)
@@ -90,11 +99,11 @@ def _shape(name: str) -> str | int:
 
 def _is_steady(line: list[int], others: list[list[int]]) -> bool:
     """Counts are patchy. A measurement is never 0, and varies far less than any of the others."""
-    if len(line) < 3 or 0 in line or len(line) * len(others) < 12:
+    if len(line) < 3 or 0 in line or len(others) < 2:
         return False
     # The spread of a few numbers is often small by chance, but not that of numbers above all else.
     towering = min(line) > 2 * max(map(max, others))
-    margin = 1 if towering else 1.5 + 60 / len(line) ** 2
+    margin = 1 if towering else 1.5 + 60 / len(line) ** 2 + 60 / (len(line) * len(others)) ** 2
     return _spread(line) < min(0.5, min(map(_spread, others)) / margin)
 
 

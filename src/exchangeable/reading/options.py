@@ -93,6 +93,23 @@ def position(wanted: Name, names: Sequence[str], option: str) -> int:
     )
 
 
+def span(wanted: Name, names: Sequence[str], option: str) -> range:
+    """A column, or the columns of a range such as 'Acer:Pinus', with both its ends."""
+    first, colon, last = str(wanted).partition(":")
+    ends = (first or 1, last or len(names)) if colon and not matches(wanted, names) else (wanted,)
+    places = [position(end, names, option) for end in ends]
+    return range(min(places), max(places) + 1)
+
+
+def range_of(first: int, last: int, names: Sequence[str]) -> str:
+    """The range that `span` reads as these columns. A name that would mislead it is a number."""
+    start, end = (
+        x if (x := names[i]) and ":" not in x and names.count(x) == 1 else i + 1
+        for i in (first, last)
+    )
+    return f"{start}:{end if last + 1 < len(names) else ''}"
+
+
 def listing(names: Iterable[Name], most: int = 6) -> str:
     distinct = list(dict.fromkeys(names))
     more = f" and {len(distinct) - most} more" if len(distinct) > most else ""

@@ -9,7 +9,8 @@ from itertools import compress, repeat
 from typing import Any
 
 from exchangeable.reading.cells import BROKEN, NO_NUMBER, NOT_AVAILABLE, tidy, to_count
-from exchangeable.reading.options import Name, Options, Unreadable, listing, matches, position
+from exchangeable.reading.header import Row
+from exchangeable.reading.options import Name, Options, Unreadable, listing, matches
 from exchangeable.reading.words import TOTAL
 
 
@@ -23,7 +24,7 @@ class Table:
     options: Options
     notes: list[str]
     skipped: list[int] = field(default_factory=list)
-    short: str | None = None
+    short: Row | None = None
     """The first row that had too few cells."""
     _tallies: dict[int, Counter[str]] = field(default_factory=dict, init=False)
     _tidied: dict[int, list[str]] = field(default_factory=dict, init=False)
@@ -87,6 +88,11 @@ class Table:
         rows = zip(*map(self.column, columns), strict=True)
         return len(set(rows) if columns[1:] else self.tally(*columns))
 
+    def is_constant(self, i: int, within: list[int]) -> bool:
+        """Whether a column has one value in all rows that agree in these other columns."""
+        groups = self.variety(*within) if within else 1
+        return self.variety(i, *within) == groups < len(self)
+
     def distinct(self, *columns: int) -> bool:
         start = list(zip(*(self.cells[i][:1000] for i in columns), strict=True))
         return len(set(start)) == len(start) and self.variety(*columns) == len(self)
@@ -94,19 +100,6 @@ class Table:
     def columns_named(self, name: Name) -> list[int]:
         numbered = [f"column {i + 1}" for i in range(len(self.names))]
         return matches(name, self.names) or matches(name, numbered)
-
-    def span(self, wanted: Name, option: str) -> range:
-        """A column, or the columns of a range such as 'Acer:Pinus', with both its ends."""
-        first, colon, last = str(wanted).partition(":")
-        ranged = colon and not matches(wanted, self.names)
-        ends = (first or 1, last or len(self.names)) if ranged else (wanted,)
-        places = [position(end, self.names, option) for end in ends]
-        return range(min(places), max(places) + 1)
-
-    def range_of(self, columns: list[int], last: int) -> str:
-        """What an option calls a run of columns. It is left open if it reaches the `last`."""
-        ends = [i + 1 if ":" in self.names[i] else self.name(i) for i in (columns[0], columns[-1])]
-        return f"{ends[0]}:{ends[1] if columns[-1] < last else ''}"
 
     def excluding(self, columns: Iterable[int]) -> dict[str, Any]:
         """The option exclude, with these columns too."""

@@ -1,6 +1,6 @@
 """Which rows or columns of a table are totals: those that add up, and stand where totals stand."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import compress
 from math import factorial, prod
@@ -30,9 +30,10 @@ class Grid:
     def sizes(self, axis: int) -> dict[Any, int]:
         """The sum at each place along an axis."""
         if axis not in self._sizes:
-            sizes = self._sizes[axis] = {}
+            sizes = defaultdict[Any, int](int)
             for place, count in zip(self.places[axis], self.counts, strict=True):
-                sizes[place] = sizes.get(place, 0) + count
+                sizes[place] += count
+            self._sizes[axis] = dict(sizes)
         return self._sizes[axis]
 
     def keeping(self, flags: list[bool]) -> "Grid":
@@ -66,11 +67,8 @@ def totals(grid: Grid, axis: int, called: dict[Any, str] | None, words: bool) ->
     if len(sizes) < len(places):  # A total that is repeated at each site stands where it ends.
         sizes = {place: sizes[place] for place in reversed(dict.fromkeys(reversed(places)))}
     found = _named(sizes, called, words) if called else {}
-    if called or 0 in sizes.values():
-        sizes = {
-            place: size for place, size in sizes.items() if size and place not in (called or ())
-        }
-    order, amounts = list(sizes), list(sizes.values())
+    counted = sizes | dict.fromkeys(found, 0) if found else sizes
+    order, amounts = list(compress(counted, counted.values())), list(filter(None, counted.values()))
     # A bare list such as 5, 3, 1, 1 is too common to ask whether it starts with its sum.
     least = _LARGE if called is None else 0
     return found | (
@@ -91,7 +89,9 @@ def _named(sizes: dict[Any, int], called: dict[Any, str], words: bool) -> Suspec
     for place, end in before.items() if order else ():
         name, size, part = called[place], sizes[place], amounts[start:end] or amounts
         outermost = end in (0, len(order))
-        if size in (sum(amounts), sum(part)) or (name and outermost and not size):
+        if size in (sum(amounts), sum(part), sum(sizes.values()) - size) or (
+            name and outermost and not size
+        ):
             sure, start = (outermost or closed) and (name or order[1:]), end
             found[place] = None if sure else _CHANCE
             if not sure and len(order) - end < 3:
