@@ -351,8 +351,8 @@ def test_given_conditions_the_model(document, line):
 
 
 def test_given_reads_a_file_with_its_options(document):
-    found = document("table 'Ewens(1)' 1 --of new-species --given counts.csv --exclude A")
-    assert found["rows"] == [["0", "18/19"], ["1", "1/19"]]
+    found = document("table 'Ewens(1)' 1 --of new-species --given counts.csv --exclude B")
+    assert found["rows"] == [["0", "39/40"], ["1", "1/40"]]
 
 
 def test_intervals(document):

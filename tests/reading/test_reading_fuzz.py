@@ -78,8 +78,8 @@ def test_a_file_is_read_rightly_however_it_is_saved():
         except ValueError as error:
             refused += 1
             assert truth in [read_counts(io.BytesIO(content), **x) for _, x in error.offers], text
-    # A lone column in which most labels hold a comma, for one, is ambiguous.
-    assert refused < 18
+    # Some are ambiguous: a site that has 1 to 3 of every species may be a score.
+    assert refused < 24
 
 
 def test_a_damaged_file_is_read_or_refused_by_name():

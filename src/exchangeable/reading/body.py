@@ -11,6 +11,9 @@ from exchangeable.reading.options import Offer, Options, Unreadable, listing, pl
 from exchangeable.reading.table import Table
 from exchangeable.reading.text import OTHER_DELIMITERS, Batch
 
+_SHARED = 20_000
+"""Equal cells share one string, which saves memory and time, until a column has this many."""
+
 
 def find_table(batches: Iterator[Batch], options: Options) -> Table:
     preview, batches = tee(batches)
@@ -40,6 +43,7 @@ class _Body:
         self._unusual = re.compile(pattern, re.MULTILINE)
 
     def _open(self, header: Row) -> None:
+        self._seen: list[dict[str, str]] = [{} for _ in header.cells]
         notes = [f"header on line {header.line}"] * bool(header.line)
         self.tables.append(Table(header.cells, [], [[] for _ in header.cells], self.options, notes))
 
@@ -51,8 +55,8 @@ class _Body:
             side = "\n".join(("", *columns[0], "")).casefold()
             if not self._unusual.search(side) and table.names[-1] not in columns[-1]:
                 table.lines += lines
-                for column, more in zip(table.cells, columns, strict=True):
-                    column += more
+                for column, seen, more in zip(table.cells, self._seen, columns, strict=True):
+                    column += map(seen.setdefault, more, more) if len(seen) < _SHARED else more
                 return
         for row in _rows(batch):
             if any(row.cells) and row.line != self.start.header.line:

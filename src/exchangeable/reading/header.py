@@ -127,12 +127,7 @@ class _Top:
         named = [i for i in named if i < min(data[1:], default=30) or not self._has_numbers(top[i])]
         best = max(named, key=lambda i: (self.known(top[i]), -len(top[i].cells)), default=0)
         if not self.numeric:
-            # Among labels, only a known header shows that the rows above it are titles.
-            above = [top[i].cells for i in wide if i < best]
-            below = {cell for row in self.rows[best + 1 :] for cell in row.cells if cell}
-            apart = top[best - 1].line + 1 < top[best].line or self.known(top[best]) > 1
-            titles = all(below.isdisjoint(row) and (apart or " " in row[0]) for row in above)
-            return (best if titles else wide[0]) if self.known(top[best]) else 0
+            return self._below_titles_of_labels(wide, best)
         if named and self.known(top[best]):
             doubts = [i for i in data if i < best and not top[i].cells[0].endswith(":")]
             if len(doubts) == 1 and self.text and role(top[doubts[0]].cells[0]):
@@ -142,13 +137,20 @@ class _Top:
             best = named[-1]
             doubts = [i for i in named[-2:-1] if top[i].line + 1 == top[best].line]
         if doubts:
-            upper, lower = (
-                top[max((i for i in named if i <= doubts[0]), default=doubts[0])],
-                top[best],
-            )
+            first = max((i for i in named if i <= doubts[0]), default=doubts[0])
+            upper, lower = top[first], top[best]
             offers = [(f"from line {x.line}", {"skip": x.line - 1}) for x in (upper, lower)]
             raise Unreadable(f"the table could start at {upper} or at {lower}", *offers)
         return best
+
+    def _below_titles_of_labels(self, wide: list[int], best: int) -> int:
+        """Among labels, only a known header shows that the rows above it are titles."""
+        rows, known = self.rows, self.known(self.rows[best])
+        above = [rows[i].cells for i in wide if i < best]
+        below = {cell for row in rows[best + 1 :] for cell in row.cells if cell}
+        apart = rows[best - 1].line + 1 < rows[best].line or known > 1
+        titles = all(below.isdisjoint(row) and (apart or " " in row[0]) for row in above)
+        return (best if titles else wide[0]) if known else 0
 
     def is_header(self, index: int) -> bool:
         first, *below = self.rows[index:]

@@ -31,10 +31,8 @@ class Plan:
         self.label = None if options.label is None else position(options.label, names, "label")
         self.species = [i for x in options.species for i in span(x, names, "species")]
         if table.is_mothur:
-            self.roles[:2], self.species = (
-                ["stratum", "site"],
-                self.species or [*range(3, len(names))],
-            )
+            self.roles[:2] = "stratum", "site"
+            self.species = self.species or list(range(3, len(names)))
         self.excluded = {i for x in options.exclude for i in table.columns_named(x)}
         self.kinds = [kind_of(table.sample(i), x, options) for i, x in enumerate(self.roles)]
         used = [i for i, kind in enumerate(self.kinds) if kind and i not in self.excluded]
@@ -144,26 +142,28 @@ class Plan:
             return ["counts"]  # Two labels that together identify the row, and its count.
         if len(named) == 1 and (len(self.whole) < 2 + bool(naming) or self.named("species")):
             return ["counts"]
-        sides = self._sides() if len(self.whole) > 1 or (self.sites and not naming) else []
-        # Some species is absent from some site. Lengths, alleles and word counts are never 0.
-        full = not any(map(table.has_zero, self.whole[:: len(self.whole) // 50 + 1]))
-        key = naming and self.label is None and [naming[0], *self.named("stratum")]
-        repeats = key and (len(self.whole) < 3 or full) and not table.distinct(*key)
-        if repeats or (full and sides and self._may_be_unlike()):
-            return [*sides, "counts", *["observations"] * bool(repeats or not naming)]
-        # The columns of numbers may be different things, of which only one is the count.
-        names = [table.names[i] for i in self.whole]
-        unlike = "count" in map(role, names) or (len(names) == 2 and TOTAL.fullmatch(names[1]))
-        unlike = unlike or (sides == ["species-rows"] and self.whole != self.counts)
-        return [*sides, "counts"] if unlike or not sides else sides
+        return self._wide_or_not(naming)
 
-    def _may_be_unlike(self) -> bool:
-        """Whether columns without a 0 are long or alone, or one may hold percentages or ranks."""
-        size = len(self.table)
-        if size >= 10 or len(self.whole) == 1 < size and not self.excluded:
-            return not self._sites_across()
-        columns = (sorted(self.table.numbers(i)[0]) for i in self.whole if not self.sites)
-        return any(abs(sum(x) - 100) < 2 or x == [*range(1, max(size, 3) + 1)] for x in columns)
+    def _wide_or_not(self, naming: list[int]) -> list[str]:
+        """Columns of numbers may be sites or species, or different things: one count at most."""
+        table, whole = self.table, self.whole
+        sides = self._sides() if len(whole) > 1 or (self.sites and not naming) else []
+        # Some species is absent from some site. Lengths, alleles and word counts are never 0.
+        full = not any(map(table.has_zero, whole[:: len(whole) // 50 + 1]))
+        key = naming and self.label is None and [naming[0], *self.named("stratum")]
+        if key and (len(whole) < 3 or full) and not table.distinct(*key):
+            return [*sides, "counts", "observations"]
+        long = len(table) >= 10 or (len(whole) == 1 < len(table) and not self.excluded)
+        if full and sides and long and not self._sites_across():
+            return [*sides, "counts"] + ["observations"] * (not naming)
+        names = [table.names[i] for i in whole]
+        unlike = (
+            "count" in map(role, names)
+            or (len(names) == 2 and TOTAL.fullmatch(names[1]))
+            or (sides == ["species-rows"] and whole != self.counts)
+            or (full and naming and any(_is_derived(table.numbers(i)[0]) for i in whole[:4]))
+        )
+        return [*sides, "counts"] if unlike or not sides else sides
 
     def _sites_across(self) -> bool:
         return _like(NUMBERED_SITE, (self.table.names[i] for i in self.counts))
@@ -267,6 +267,11 @@ class Plan:
             offers = [("", {option: self.table.name(i)}) for i in found]
             raise Unreadable(f"the {content} could be in {self.table.title(*found)}", *offers)
         return found[0]
+
+
+def _is_derived(numbers: list[int]) -> bool:
+    """Whether a column could hold percentages or ranks."""
+    return abs(sum(numbers) - 100) < 2 or sorted(numbers) == [*range(1, max(len(numbers), 3) + 1)]
 
 
 def _offers(*layouts: str) -> list[Offer]:

@@ -53,15 +53,16 @@ def _require_columns(table: Table, plan: Plan, columns: dict[int, list[int]], by
     likely = run[inner.start : inner.stop]
     if not (doubtful := sorted((columns.keys() | (breaks & {*plan.values})) - {*likely})):
         return
+    choices = [likely, run]
+    if by_row:
+        choices += [x for x in runs if len(x) > 1]
+    elif not measures:
+        choices.append(sorted(columns.keys() - breaks))
+    among = plan.values if by_row else range(len(names))  # Sites are numbered from the first.
     offers = list[Offer]()
-    # With nothing known to be measured, the user may want every column, or another run of sites.
-    rivals = [x for x in runs if x[1:]] if by_row else [sorted(columns.keys() - breaks)]
-    rivals *= by_row or not measures
-    for kept in filter(None, (likely, run, *rivals)):
-        among = plan.values if by_row else range(len(names))  # Sites are numbered from the first.
+    for kept in dict.fromkeys(map(tuple, filter(None, choices))):
         span = range_of(among.index(kept[0]), among.index(kept[-1]), [names[i] for i in among])
-        offer = f"counts in {table.title(*kept)}", {"site" if by_row else "species": span}
-        offers += [offer] * (offer not in offers)
+        offers.append((f"counts in {table.title(*kept)}", {"site" if by_row else "species": span}))
     raise Unreadable(f"{table.title(*doubtful)} may hold no counts", *offers)
 
 
@@ -102,6 +103,7 @@ def _is_steady(line: list[int], others: list[list[int]]) -> bool:
     if len(line) < 3 or 0 in line or len(others) < 2:
         return False
     # The spread of a few numbers is often small by chance, but not that of numbers above all else.
+    # The margins were set so that about 3 in 100 parts of real tables are asked about needlessly.
     towering = min(line) > 2 * max(map(max, others))
     margin = 1 if towering else 1.5 + 60 / len(line) ** 2 + 60 / (len(line) * len(others)) ** 2
     return _spread(line) < min(0.5, min(map(_spread, others)) / margin)

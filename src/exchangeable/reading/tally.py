@@ -36,11 +36,12 @@ def _without_stated_total(table: Table, plan: Plan) -> Table:
     named = TOTAL.fullmatch(stated[1] if stated else cells[0])
     if not (stated or named) or (above := len(table) - 1) < 1:
         return table
-    labels = [""] if plan.values else row_labels(table, plan)
+    label = "" if plan.values else table.column(plan.labels[-1])[-1]
     size = sum(table.numbers(*plan.values)[0][:-1]) if plan.values else above
-    adds_up = stated and stated[2] == str(size) and labels.count(labels[-1]) == 1
-    if adds_up or (named and (stated or not labels[-1] or len(cells) > 1)):
-        doubt = None if (adds_up and named) or not labels[-1] else "reads like a total"
+    unlike = not _STATED.fullmatch(" ".join(column[-2] for column in table.cells).strip())
+    adds_up = stated and stated[2] == str(size) and (named or unlike)
+    if adds_up or (named and (stated or not label or len(cells) > 1)):
+        doubt = None if (adds_up and named) or not label else "reads like a total"
         if is_total(table, f"line {table.lines[-1]}", doubt):
             return table.keeping([True] * above + [False])
     return table

@@ -18,7 +18,7 @@ from exchangeable.reading.words import BINOMIAL, role
 Batch = tuple[Sequence[int], list[list[str]]]
 """Some rows, and the line on which each starts. All at once would take twice the time."""
 
-_BATCH = 500
+_BATCH = 200
 OTHER_DELIMITERS: list[Offer] = [("", {"delimiter": name}) for name in DELIMITERS]
 _OPEN_QUOTE = "a quotation mark is not closed. Close it or remove it"
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -61,7 +61,9 @@ def _delimiter(lines: list[str]) -> str:
 def _delimited(text: str, mark: str, skip: int) -> Iterator[Batch]:
     # A word list may count the quotation mark itself.
     bare = mark == "\t" and '"' in text and re.search(r'(?m)(^|\t)"(\t|$)', text)
-    source, quote = islice(io.StringIO(text), skip, None), None if bare else '"'
+    # StringIO would copy the text at four bytes to a character.
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="backslashreplace")), "utf-8")
+    source, quote = islice(stream, skip, None), None if bare else '"'
     reader = csv.reader(source, delimiter=mark, quotechar=quote, skipinitialspace=True)
     first = skip + 1
     try:
