@@ -50,7 +50,7 @@ QUESTIONS = [
         (ex.Johnson(t, alpha), [{t: 1, alpha: 2}, {t: 2, alpha: 1}, {t: 3, alpha: HALF}]),
         (ex.Carnap(t, ex.oo), [{t: 2}, {t: 3}]),
         (ex.Gnedin("1/3"), [{}]),
-        (ex.Mixture([("1/3", ex.Ewens(1)), ("2/3", ex.Ewens(theta))]), [{theta: HALF}]),
+        (ex.Mixture([("1/3", ex.Ewens(1)), ("2/3", ex.Ewens(2))]), [{}]),
     ],
     ids=lambda x: repr(x)[:20],
 )

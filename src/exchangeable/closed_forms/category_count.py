@@ -16,6 +16,7 @@ from flint import arb, fmpq
 from exchangeable.closed_forms.integer_laws import (
     Table,
     definite,
+    formulas_summed,
     from_binomial_moments,
     in_doubles,
     raw_moment,
@@ -141,7 +142,7 @@ class BetaBinomial:
 
     def _at_most(self, x: int) -> Value:
         if not isinstance(self.n, int):
-            return total(self._mass(y) for y in range(x + 1))
+            return formulas_summed(self._mass, range(x + 1))
         return self._mirrored._above(self.n - x - 1)
 
     def _above(self, x: int) -> Value:

@@ -79,6 +79,12 @@ def _index(name: str) -> sympy.Dummy:
     return sympy.Dummy(name, integer=True, nonnegative=True)
 
 
+def formulas_summed(mass: Callable[[int], Value], outcomes: range) -> Value:
+    """A cdf at a symbolic size."""
+    require("A sum of so many formulas", "Use a smaller x", steps=100 * outcomes.stop**3)
+    return total(map(mass, tracked(outcomes, "summing")))
+
+
 def require_outcomes(count: int, cheaper: str = "Ask for .pmf(x), .cdf(x) or .mean()") -> None:
     require("Listing this law", cheaper, memory=1000 * count)
 
@@ -137,7 +143,7 @@ def from_leading_terms(
 
     def at_most(x: int) -> Value:
         if not isinstance(greatest, int):
-            return total(map(at, range(shift, x + 1)))
+            return formulas_summed(at, range(shift, x + 1))
         return total(first(x - shift + 1))
 
     def moment(r: int) -> Value:

@@ -101,8 +101,9 @@ class TwoParameter:
     def joint_moment(self, orders: Mapping[Count, int], n: Count) -> Value:
         """E ∏ (a_r)_order, in falling factorials (Watterson 1974; Yamato and Sibuya 2000)."""
         blocks, taken = sum(orders.values()), whole(total(r * a for r, a in orders.items()))
-        opened = rising(self.theta + self.sigma, blocks - 1, self.sigma)
-        if opened == ZERO or (isinstance(n, int) and isinstance(taken, int) and taken > n):
+        if isinstance(n, int) and isinstance(taken, int) and taken > n:
+            return ZERO
+        if (opened := rising(self.theta + self.sigma, blocks - 1, self.sigma)) == ZERO:
             return ZERO
         rest, later = self.theta + blocks * self.sigma, self.theta + self.step
         others = rising_ratio(rest, whole(n - taken), later, whole(n - 1), self.step)

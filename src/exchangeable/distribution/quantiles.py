@@ -25,7 +25,7 @@ def quantile(law: LazyLaw[int], least: int, greatest: int, q: fmpq) -> int:
         return x >= greatest or (x >= least and _sign(excess, x) >= 0)
 
     # Steps that double keep near the guess, since a cdf far beyond the mass can be costly.
-    low = high = min(max(_guess(law, q), least), greatest)
+    low = high = min(max(_guess(law, q, greatest), least), greatest)
     step = 1
     while not reaches(high):
         low, high, step = high, high + step, 2 * step
@@ -34,11 +34,12 @@ def quantile(law: LazyLaw[int], least: int, greatest: int, q: fmpq) -> int:
     return low + 1 + bisect_left(range(low + 1, high), True, key=reaches)
 
 
-def _guess(law: LazyLaw[int], q: fmpq) -> int:
+def _guess(law: LazyLaw[int], q: fmpq, greatest: int) -> int:
     """The quantile of the normal law with the same mean and variance, where those are cheap."""
     if not law.moment:
         return 0
-    with working_precision(ROUGH_BITS):
+    # Gamma functions of a huge size lose as many bits as the size has.
+    with working_precision(max(ROUGH_BITS, 2 * greatest.bit_length())):
         mean, square = (enclose(law.raw_moment(r)) for r in (1, 2))
         spread = (2 * (square - mean**2)).nonnegative_part().sqrt()
         guess = mean + spread * enclose(2 * q - 1).erfinv()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from math import isqrt
 from typing import Any
 
 import flint
@@ -129,6 +130,9 @@ def relative_rising(x: Value, slope: Value, m: Count, step: int, length: int) ->
         return _padded([ONE], length)
     if step == 0:
         return [binomial(m, j) * power(slope / x, j) for j in range(length)]
+    if not isinstance(m, int):  # A coefficient has a term for each partition of its index.
+        steps = 1000 * length * 4 ** min(isqrt(length), 50)
+        require("This formula", "Use a size that is a number", steps=steps)
     sums = [reciprocal_power_sum(x, m, j) * -power(-slope, j) for j in range(1, length)]
     found: Series = [ONE]
     for j in range(1, length):
