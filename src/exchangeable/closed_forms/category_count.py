@@ -13,12 +13,11 @@ from typing import TYPE_CHECKING
 import flint
 from flint import arb, fmpq
 
+from exchangeable.closed_forms.in_doubles import Table, in_doubles
 from exchangeable.closed_forms.integer_laws import (
-    Table,
     definite,
     formulas_summed,
     from_binomial_moments,
-    in_doubles,
     raw_moment,
     require_outcomes,
     zero_below,

@@ -49,16 +49,11 @@ class Rounded:
 
 def tabulate(coefficients: Sequence[Value], count: int) -> Rounded:
     """A polynomial at 0, ..., count − 1, from its constant term up. A constant has one entry."""
-    with working_precision(64):
-        balls = [enclose(c) for c in coefficients]
-    floats = [float(ball) for ball in balls]
-    for ball, c in zip(balls, floats, strict=True):
-        if not ball.is_zero() and not (ball.rel_accuracy_bits() > 56 and 1e-300 < abs(c) < 1e300):
-            raise FloatingPointError
+    floats = list(map(_double, coefficients))
     points = np.arange(count if len(floats) > 1 else 1, dtype=float)
     values, sizes = _horner(floats, points), [abs(c) for c in floats]
     whole = all(isinstance(c, fmpq) and c.q == 1 for c in coefficients)
-    if whole and _horner(sizes, points[-1:])[0] < _WHOLE:
+    if whole and sum(int(c) * count**i for i, c in enumerate(sizes)) < _WHOLE:
         return Rounded(values)
     # Horner's rule errs by 2·degree roundings of `bounds` (Higham 2002, (5.3)), and each
     # coefficient has two. One more covers the terms of second order.
@@ -67,6 +62,19 @@ def tabulate(coefficients: Sequence[Value], count: int) -> Rounded:
     if worst > 1e6:
         raise FloatingPointError
     return Rounded(values, (2 * len(floats) + 1) * float(worst))
+
+
+def _double(value: Value) -> float:
+    """With at most two roundings."""
+    if isinstance(value, fmpq) and value.q == 1 and value.height_bits() <= 53:
+        return float(value.p)
+    with working_precision(64):
+        ball = enclose(value)
+    if not ball.is_zero() and not (
+        ball.rel_accuracy_bits() > 56 and 1e-300 < abs(float(ball)) < 1e300
+    ):
+        raise FloatingPointError
+    return float(ball)
 
 
 def _horner(coefficients: Sequence[float], points: NDArray[Any]) -> NDArray[Any]:
@@ -115,8 +123,9 @@ class Doubles:
     def between(self, least: int, greatest: int) -> arb:
         """P(least ≤ X ≤ greatest)."""
         places = slice(max(least - self.first, 0), max(greatest + 1 - self.first, 0))
-        kept = self.mantissas[places] > 0
-        mantissas, exponents = self.mantissas[places][kept], self.exponents[places][kept]
+        mantissas, exponents = self.mantissas[places], self.exponents[places]
+        if not mantissas.all():
+            mantissas, exponents = mantissas[mantissas > 0], exponents[mantissas > 0]
         missing = arb(0, self.dropped)
         if not len(mantissas):
             return missing

@@ -18,7 +18,8 @@ from typing import TYPE_CHECKING
 import flint
 from flint import fmpq
 
-from exchangeable.closed_forms.integer_laws import Table, from_leading_terms, in_doubles
+from exchangeable.closed_forms.in_doubles import Table, in_doubles
+from exchangeable.closed_forms.integer_laws import from_leading_terms
 from exchangeable.closed_forms.rational_rule import RationalRule, never_negative
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 Rate = Callable[[Value, Value], Value]
 _FEW_STEPS = 60
 # A narrow band places a quantile, a wider one gives digits, and a far tail needs the whole law.
-_FLOORS = -44, -80, None
+_FLOORS = -38, -80, None
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,11 @@ class Chain:
     def leading(self, length: int) -> Series:
         """P(m, 0), ..., P(m, length − 1). An impossible rate raises ArithmeticError."""
         if enclosing() and self.m > _FEW_STEPS:
-            from exchangeable.closed_forms.chain_arrays import in_balls
+            from exchangeable.closed_forms import chain_arrays
 
             require("This law, step by step,", "Use a smaller n", steps=self.steps(length))
             with contextlib.suppress(ArithmeticError):
-                return in_balls(self.move, self.guards, self.m, length)
+                return chain_arrays.in_balls(self.move, self.guards, self.m, length)
         self._require_states(length)
         law: Series = [ONE]
         for i in map(fmpq, tracked(range(self.m), "stepping")):
@@ -77,9 +78,9 @@ class Chain:
         m, first = self.m, law.bounds[0]
 
         def doubles(floor: int | None) -> Doubles:
-            from exchangeable.closed_forms.chain_arrays import in_doubles
+            from exchangeable.closed_forms import chain_arrays
 
-            found = in_doubles(self.move, self.guards, m, self.most + 1, floor)
+            found = chain_arrays.in_doubles(self.move, self.guards, m, self.most + 1, floor)
             return replace(found, first=found.first + first)
 
         tables = [Table(partial(doubles, x), *self._table_cost(x)) for x in _FLOORS]

@@ -532,6 +532,8 @@ def _falling_moment(moment: Callable[[int], Value], r: int) -> Value:
 
 def _floor(x: Any) -> int | float:
     """The whole number at which to cut, or an infinity."""
+    if type(x) is int:
+        return x
     if isinstance(x, float):
         x = sympy.Rational(x) if abs(x) < float("inf") else x
     edge = to_expression(x, "x", infinite=True)
