@@ -78,7 +78,9 @@ def formulas(**given: Any) -> tuple[list[Expr], list[Expr]]:
         for x in free
         if x.is_Symbol and x.name in {y.name for y in undeclared} and x.is_integer is None
     }
-    return [formula.subs(whole) for formula in found.values()], sorted(whole.values(), key=str)
+    return [formula.subs(whole) if whole else formula for formula in found.values()], sorted(
+        whole.values(), key=str
+    )
 
 
 def certify(

@@ -133,18 +133,14 @@ def _recurrence(formula: Expr, n: Expr, until: float) -> Recurrence:
         form = ring.form(factor)
         if form and form[v] and not ring.nonzero(factor.top, hull(goal)):
             sizes.append(n - writer.form(form) / form[v] + order)
-    initial = {int(x) if x.is_Integer else x: _value(formula, n, x) for x in sizes}
+    initial = {
+        int(x) if x.is_Integer else x: to_sympy(evaluate(formula, {n: from_sympy(x)}))
+        for x in sizes
+    }
     certificate = IdentityCertificate(((identity._replace(operator=operator), (proof,)),))
     return Recurrence(
         n, tuple(found.get(i, sympy.S.Zero) for i in range(order + 1)), initial, certificate
     )
-
-
-def _value(formula: Expr, n: Expr, size: Expr) -> Expr:
-    try:
-        return to_sympy(evaluate(formula, {n: from_sympy(size)}))
-    except (ValueError, TypeError):
-        return formula.subs(n, size)  # Its limits have a second whole symbol.
 
 
 def _annihilator(goal: Goal, v: int) -> tuple[Operator, Telescoping]:

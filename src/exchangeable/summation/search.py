@@ -45,7 +45,7 @@ from exchangeable.summation.telescoping import (
     Telescoper,
     along,
     ansatz,
-    shift_ratio,
+    atom_ratio,
     shifted,
     zeilberger,
 )
@@ -264,7 +264,7 @@ def _variables(ring: Reader, piece: Piece) -> frozenset[int]:
 def _is_triangular(ring: Reader, piece: Piece) -> bool:
     """Whether an atom has no rational ratio in some variable, as S(n, k), k^n and (kσ)_n."""
     moves = (shifted(ring, along(ring.whole, v, 1)) for v in range(ring.whole))
-    return any(shift_ratio(ring, piece.atoms, images) is None for images in moves)
+    return any(atom_ratio(ring, piece.atoms, images) is None for images in moves)
 
 
 def rank(piece: Piece) -> Any:

@@ -59,7 +59,7 @@ def zeilberger(ring: Algebra, term: Term, depth: int, shifts: Sequence[Shift]) -
     ratios = []
     for shift in shifts:
         images = shifted(ring, shift)
-        if (ratio := shift_ratio(ring, atoms, images)) is None:
+        if (ratio := atom_ratio(ring, atoms, images)) is None:
             return None
         ratios.append(_merged(ratio, _moved(ring, below, images)))
     common = Counter({f: min(r[f] for r in ratios) for r in ratios for f in varying(r)})
@@ -101,7 +101,7 @@ def _gosper_form(ring: Algebra, atoms: Any, common: Factors, index: int) -> Any:
     def moved(factors: Factors, steps: int) -> Factors:
         return _moved(ring, factors, shifted(ring, along(ring.whole, index, steps)))
 
-    if (ratio := shift_ratio(ring, atoms, shifted(ring, along(ring.whole, index, 1)))) is None:
+    if (ratio := atom_ratio(ring, atoms, shifted(ring, along(ring.whole, index, 1)))) is None:
         return None
     ratio = _merged(ratio, moved(common, 1), _inverse(common))
     a, b, c = +ratio, -ratio, Counter[Quotient]()
@@ -236,7 +236,7 @@ def _lcm(a: Any, b: Any) -> Any:
     return a * (b / a.gcd(b))
 
 
-def shift_ratio(ring: Algebra, atoms: Any, images: tuple[Form, ...]) -> Factors | None:
+def atom_ratio(ring: Algebra, atoms: Any, images: tuple[Form, ...]) -> Factors | None:
     """What a shift multiplies the atoms by, or None if that is not a rational function."""
     found: Factors = Counter()
     for atom, e in atoms:

@@ -20,7 +20,6 @@ from exchangeable.models.custom.function_model import FunctionModel, Substitutio
 from exchangeable.models.custom.rule import in_counts, outside_counts
 from exchangeable.numbers import symbols
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.evaluation import evaluate, shift_ratio
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_expression
 from exchangeable.numbers.precision import working_precision
@@ -29,6 +28,8 @@ from exchangeable.numbers.real import Real
 from exchangeable.numbers.special import Count
 from exchangeable.numbers.values import ONE, Value, as_value, equal
 from exchangeable.partitions.seen import Seen
+from exchangeable.summation.evaluation import evaluate
+from exchangeable.summation.ratios import shift_ratio
 
 _LARGEST_EXACT_CHECK = 100
 _SIZE_FOR_SYMBOLS = 4
