@@ -117,7 +117,7 @@ class Reader(Algebra):
             return self._gamma_function(
                 head, [self.quotient(x, at) for x in formula.args], at, power
             )
-        if head is sympy.Product and list(map(len, formula.limits)) == [3]:
+        if head is sympy.Product and len(formula.limits) == 1:
             return self._finite_product(formula, at, power)
         if (formula.is_Pow or head is sympy.exp) and at.varies(formula.exp):
             return self._exponential(formula, at, power)
@@ -249,8 +249,6 @@ class Reader(Algebra):
 
     def _inside(self, limits: Any, at: Place) -> Iterator[Place]:
         """The places of the terms. An index up to Min(m, floor(n/2)) has j ≤ m and 2j ≤ n."""
-        if len(limits) != 3:
-            raise OutOfReach("a sum without limits")
         lows, highs = (
             limits[1].args if limits[1].func is sympy.Max else [limits[1]],
             limits[2].args if limits[2].func is sympy.Min else [limits[2]],

@@ -249,10 +249,12 @@ class Algebra(Ring):
         """If a cell is thin, substitutions that each remove an index, and together cover it."""
         indices = range(self.free, self.free + depth)
         widest = _WIDEST if any(any(f[: self.free]) for f in cell) else 10_000
-        options = []
+        options, limits = [], frozenset(f for f in cell if any(f[self.free : -1]))
         for form in {max(f, minus(f))[:-1] for f in (*cell, *(self.units[v] for v in indices))}:
             if index := [v for v in indices if abs(form[v]) == 1]:
                 low, high = bounds(cell, (*form, 0))
+                if high - low > 3:  # A sum up to n is not thin just because n is below 30.
+                    low, high = bounds(limits, (*form, 0))
                 if 0 <= high - low < widest:
                     options.append((high - low, form, index[-1], int(low), int(high)))
         if not options:

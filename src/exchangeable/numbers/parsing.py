@@ -65,6 +65,8 @@ def _counting(function: Any, counts: slice = slice(None), quick: bool = False) -
         size = prod(count + 1 for count in numbers) * _bits(sympy.Tuple(*args))
         slowness = 10 if any(x.free_symbols for x in args) else 1
         _require_typed_size(size if quick else size * slowness * max([*numbers, 20]) // 20)
+        if function is sympy.binomial and args and args[-1].is_integer is None and not numbers:
+            return function(*args, evaluate=False)  # Or binomial(-n, m) would be infinite.
         return function(*args)
 
     return guarded

@@ -1,9 +1,11 @@
 """A proof of an identity, in a form that can be read, typeset and checked again."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
-from typing import Any, TypeAlias
+from itertools import count, groupby
+from typing import Any, NamedTuple, TypeAlias
 
 import sympy
 from sympy import Expr
@@ -22,6 +24,7 @@ Line: TypeAlias = tuple[int, list[Any]]
 """How far it is indented, and its words and formulas. A tuple is an equation."""
 
 _LARGEST_SHOWN = 6
+_ROW = 64
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +45,12 @@ class IdentityCertificate:
     """Each identity, with a proof for each of its goals."""
 
     def check(self) -> bool:
-        """Have the kernel confirm every step again. It is False if any step is not confirmed."""
+        """Have the kernel confirm every step again. It is False if any step is not confirmed.
+
+        Examples:
+            >>> ex.prove_equal("Sum(2*j - 1, (j, 1, n))", n**2).certificate.check()
+            True
+        """
         try:
             for identity, proofs in self.parts:
                 identity.confirm(proofs)
@@ -66,17 +74,37 @@ class IdentityCertificate:
         )
 
     def latex(self) -> str:
-        """Paragraphs and displayed equations, which need amsmath."""
+        r"""The proof as an `align*` environment, which needs amsmath.
 
-        def shown(part: Any) -> str:
-            if isinstance(part, tuple):
-                return "\n\\[ " + equation(latex, part) + " \\]\n"
-            return part if isinstance(part, str) else f"${latex(part)}$"
-
-        return "\n\n".join("".join(map(shown, parts)) for _, parts in self._lines())
+        Examples:
+            >>> verdict = ex.prove_equal("harmonic(n + 1)", "harmonic(n) + 1/(n + 1)")
+            >>> print(verdict.certificate.latex())
+            \begin{align*}
+            &\text{Claim. For }n \geq 1\text{: } \\
+            &\qquad H_{n + 1} = H_{n} + \frac{1}{n + 1} \\
+            &\text{Proof. ...
+        """
+        rows = (r"&" + r"\quad " * level + row for level, x in self._lines() for row in _rows(x))
+        return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
     def _repr_latex_(self) -> str:
         return self.latex()
+
+
+def _rows(parts: list[Any]) -> Iterator[str]:
+    """A line in rows that fit a page, with each equation on its own."""
+    rows: list[list[Any]] = [[]]
+    for part in parts:
+        for word in re.findall(r"\s*\S+\s*", part) if isinstance(part, str) else [part]:
+            if isinstance(word, tuple) or len("".join(map(text, [*rows[-1], word]))) > _ROW:
+                rows.append([])
+            rows[-1].append(word)
+    for row in filter(None, rows):
+        if isinstance(row[0], tuple):
+            yield r"\qquad " + equation(latex, row[0])
+            continue
+        runs = groupby(row, lambda word: isinstance(word, str))
+        yield "".join(rf"\text{{{''.join(run)}}}" if words else latex(*run) for words, run in runs)
 
 
 def equation(show: Any, sides: Sequence[Any]) -> str:
@@ -104,245 +132,199 @@ def _recurrence_side(writer: Writer, operator: Operator, name: Expr) -> list[Exp
     ]
 
 
+class _State(NamedTuple):
+    """A goal on the way: the pieces of `name` must cancel in a region, by this proof."""
+
+    name: Expr
+    pieces: list[Piece]
+    region: Region
+    proof: Proof | None
+    point: dict[Expr, Expr] | None
+    """The values given to symbols so far, while the goal is still left − right."""
+
+
 class _Account:
     """One goal's proof in words."""
 
     def __init__(self, identity: Identity, goal: Goal) -> None:
         self.identity, self.goal, self.ring = identity, goal, goal.ring
         self.writer = Writer(goal, sympy.Tuple(identity.left, identity.right))
-        self.numbers = count()
+        self.names = (sympy.Function(f"D_{i}" if i else "D") for i in count())
 
     def lines(self, proof: Proof | None) -> Iterator[Line]:
         goal, (left, right, *_, operator) = self.goal, self.identity
-        region = hull(goal)
+        name, point = next(self.names)(*goal.symbols), None if goal.case or operator else {}
         if operator:
-            name = sympy.Function("f")
-            goal = recurrence_goal(goal, operator)
-            side = _recurrence_side(self.writer, operator, name(*goal.symbols))
-            yield 0, ["Claim. With ", (name(*goal.symbols), left)]
-            yield 0, [*self._range("For ", hull(goal), ": "), (side, sympy.S.Zero)]
-            name = self._name()(*goal.symbols)
-            yield 0, ["Proof. Let ", name, " be its left side."]
-            yield from self._proof(0, name, goal.pieces, hull(goal), proof, None)
-            return
-        where = self._range("For ", region, ": ", goal.case)
-        yield 0, ["Claim. ", *where, (left, right)]
+            goal, f = recurrence_goal(goal, operator), sympy.Function("f")(*goal.symbols)
+            yield 0, ["Let ", (f, left)]
+            left = _recurrence_side(self.writer, operator, f)
+        region = hull(goal)
+        where = self._where(region, goal.case)
+        yield 0, ["Claim. ", *(["For ", *where, ": "] if where else []), (left, right)]
         for hole in goal.holes:
-            yield (
-                0,
-                self._range("A side is undefined for ", hole, ", which is left out.", known=region)
-                or ["A side is undefined."],
-            )
-        name = self._name()(*goal.symbols)
-        yield (
-            0,
-            [
-                "Proof. Let ",
-                name,
-                " be the left side less the right, after clearing any divisors that are sums."
-                if _divides(left, right)
-                else " be the left side less the right.",
-            ],
-        )
-        yield from self._proof(0, name, goal.pieces, region, proof, None if goal.case else {})
+            yield 0, ["A side is undefined for ", *self._where(hole, goal.case, region), "."]
+        divides = not operator and any(fraction(side)[1] != 1 for side in (left, right))
+        cleared = ", times their divisors" * divides
+        yield 0, ["Proof. Let ", name, f" be the left side less the right{cleared}."]
+        yield from self._proof(0, _State(name, goal.pieces, region, proof, point))
 
-    def _name(self) -> Any:
-        number = next(self.numbers)
-        return sympy.Function(f"D_{number}" if number else "D")
-
-    def _range(
-        self,
-        before: str,
-        region: Region,
-        after: str,
-        first: Sequence[Any] = (),
-        known: Region = frozenset(),
+    def _where(
+        self, region: Region, first: Iterable[Any] = (), known: Region = frozenset()
     ) -> list[Any]:
         conditions = [*first, *self.writer.conditions(region, known)]
-        listed = [x for condition in conditions for x in (" and ", condition)][1:]
-        return [before, *listed, after] if listed else []
+        return [x for condition in conditions for x in (" and ", condition)][1:]
 
-    def _proof(
-        self,
-        level: int,
-        name: Expr,
-        pieces: list[Piece],
-        region: Region,
-        proof: Proof | None,
-        point: dict[Expr, Expr] | None,
-    ) -> Iterator[Line]:
-        """`point` has the values given to symbols so far, while the goal is still left − right."""
-        if proof is None:
-            yield level, self._cancelling(name, point)
-            return
-        step, ring = proof.step, self.ring
-        if isinstance(step, Telescoping):
-            yield from self._telescoping(level, name, pieces, region, step)
-            rest = ring.collect(step.goals(ring, pieces)[0])
-            if rest:
-                yield level, ["So ", (name, self.writer.pieces(rest, region))]
-                yield from self._proof(level, name, rest, region, proof.proofs[0], point)
-            else:
-                yield (
-                    level,
-                    [
-                        "With the terms outside the sums, that makes ",
-                        sympy.Eq(name, 0, evaluate=False),
-                        ".",
-                    ],
-                )
-            return
-        goals = zip(
-            step.goals(ring, ring.collect(pieces)),
-            subregions(ring, step, region),
-            proof.proofs,
-            strict=True,
-        )
-        if isinstance(step, Induction):
-            yield from self._induction(level, name, step, region, list(goals), point)
-            return
-        for goal, (part, changes, inner), rest in goals:
-            if part is None:
-                continue
-            values = {self.writer.symbols[v]: self.writer.form(form) for v, form in changes.items()}
-            if isinstance(step, Residues):
-                (x, value), later = *values.items(), None
-                head = ["With ", value, " in place of ", x, ":"]
-            else:
-                later = (
-                    None
-                    if point is None
-                    else {x: y.xreplace(values) for x, y in point.items()} | values
-                )
-                head = self._range("For ", part, ":", known=region) or self._range(
-                    "For ", part, ":"
-                )
-            yield from _under(
-                level, head, self._proof(level + 1, name.xreplace(values), goal, inner, rest, later)
-            )
-
-    def _cancelling(self, name: Expr, point: dict[Expr, Expr] | None) -> list[Any]:
-        known = point is not None and len(point) == len(self.goal.symbols)
-        if (
-            point
-            and known
-            and all(x.is_Integer and abs(x) <= _LARGEST_SHOWN for x in point.values())
+    def _below(self, state: _State) -> Iterator[tuple[dict[Expr, Expr], _State]]:
+        """The goals that the next step leaves and that have points, with its substitutions."""
+        name, pieces, region, proof, point = state
+        assert proof is not None
+        ring, writer, step = self.ring, self.writer, proof.step
+        goals = step.goals(ring, ring.collect(pieces))
+        for goal, (part, changes, inner), rest in zip(
+            goals, subregions(ring, step, region), proof.proofs, strict=True
         ):
-            try:
-                value = evaluate(self.identity.right, {x: from_sympy(y) for x, y in point.items()})
-                return ["Both sides are ", to_sympy(value), "."]
-            except (ValueError, TypeError, ZeroDivisionError):
-                pass
-        return ["The terms of ", name, " cancel."]
+            values = {writer.symbols[v]: writer.form(form) for v, form in changes.items()}
+            known = None if point is None or isinstance(step, Residues) else _after(point, values)
+            if part is not None:
+                yield values, _State(name.xreplace(values), goal, inner, rest, known)
 
-    def _induction(
-        self,
-        level: int,
-        name: Expr,
-        step: Induction,
-        region: Region,
-        goals: list[Any],
-        point: dict[Expr, Expr] | None,
-    ) -> Iterator[Line]:
-        writer, (*bases, (pieces, (inner, _, _), proof)) = self.writer, goals
-        moving = [x for x in self.goal.symbols if name.has(x)]
+    def _cases(self, state: _State, given: dict[Expr, Expr]) -> Iterator[tuple[list[Any], _State]]:
+        """Cases within cases as one list, each with its conditions."""
+        if state.proof and isinstance(state.proof.step, Cases):
+            for values, case in self._below(state):
+                yield from self._cases(case, _after(given, values))
+        else:
+            equations = (sympy.Eq(x, y, evaluate=False) for x, y in given.items())
+            yield self._where(state.region, equations), state
 
-        side = _recurrence_side(writer, step.operator, name)
+    def _proof(self, level: int, state: _State) -> Iterator[Line]:
+        step = state.proof.step if state.proof else None
+        if isinstance(step, Telescoping):
+            yield from self._telescoping(level, state, step)
+        elif isinstance(step, Induction):
+            yield from self._induction(level, state, step)
+        elif isinstance(step, Residues):
+            for values, case in self._below(state):
+                [(x, value)] = values.items()
+                yield from self._headed(level, ["With ", value, " in place of ", x], case)
+        elif step:
+            yield from self._by_cases(level, state)
+        else:
+            yield level, ["The terms of ", state.name, " cancel."]
+
+    def _by_cases(self, level: int, state: _State) -> Iterator[Line]:
+        for where, case in self._cases(state, {}):
+            yield from self._headed(level, ["For ", *where], case)
+
+    def _headed(self, level: int, head: list[Any], state: _State) -> Iterator[Line]:
+        if state.proof:
+            yield level, [*head, ":"]
+            yield from self._proof(level + 1, state)
+        elif (value := self._value(state.point)) is not None:
+            yield level, [*head, ", both sides are ", value, "."]
+        else:
+            yield level, [*head, ", the terms cancel."]
+
+    def _value(self, point: dict[Expr, Expr] | None) -> Expr | None:
+        if not point or len(point) < len(self.goal.symbols):
+            return None
+        if all(x.is_Integer and abs(x) <= _LARGEST_SHOWN for x in point.values()):
+            with suppress(ValueError, ZeroDivisionError):
+                return to_sympy(
+                    evaluate(self.identity.right, {x: from_sympy(y) for x, y in point.items()})
+                )
+        return None
+
+    def _induction(self, level: int, state: _State, step: Induction) -> Iterator[Line]:
+        writer, (*bases, last) = self.writer, (case for _, case in self._below(state))
         variable = writer.form((*step.guards[0][:-1], 0))
+        side = _recurrence_side(writer, step.operator, state.name)
         yield (
             level,
             [
                 "Use induction on ",
                 variable,
-                ", with this recurrence",
-                *self._range(" for ", inner, ""),
-                ": ",
+                ". For ",
+                *self._where(last.region),
+                " the step is: ",
                 (side, sympy.S.Zero),
             ],
         )
         yield (
             level,
             [
-                "Its leading coefficient, ",
+                "Its leading coefficient ",
                 writer.quotient(step.operator[-1][1]),
-                ", is not zero there.",
+                " is not zero there. Initial values:",
             ],
         )
-        for goal, (part, _, _), rest in bases:
-            if part is not None:
-                lines = self._proof(level + 1, name, goal, part, rest, point)
-                cases = rest and isinstance(rest.step, Cases)
+        for base in bases:
+            yield from self._by_cases(level + 1, base)
+        name = next(self.names)(*(x for x in self.goal.symbols if state.name.has(x)))
+        yield level, ["To prove the step, let ", name, " be its left side."]
+        if last.proof and isinstance(last.proof.step, Induction):
+            yield (
+                level + 1,
+                [
+                    "Collecting terms, ",
+                    (name, writer.pieces(self.ring.collect(last.pieces), last.region)),
+                ],
+            )
+        yield from self._proof(level + 1, last._replace(name=name, point=None))
+
+    def _telescoping(self, level: int, state: _State, step: Telescoping) -> Iterator[Line]:
+        (name, pieces, region, proof, _), ring, writer = state, self.ring, self.writer
+        assert proof is not None
+        if step.image:
+            [(index, piece)] = step.certificates
+            change = [writer.form(step.image), " in place of ", writer.symbols[index]]
+            yield level, ["Put ", *change, " in the sum ", (-writer.pieces([piece], region),)]
+        else:
+            groups = dict.fromkeys((i, *piece[:2]) for i, piece in step.certificates)
+            for index, depth, part in groups:
+                terms = [p[2:] for i, p in step.certificates if (i, *p[:2]) == (index, depth, part)]
+                i, g = writer.symbols[index], sympy.Function("G")
                 yield (
                     level,
                     [
-                        "Initial values",
-                        *([] if cases else self._range(", for ", part, "", known=region)),
-                        ".",
+                        "For ",
+                        *self._where(part, known=region),
+                        ", and as 0 elsewhere, take ",
+                        (g(i), writer.terms(terms)),
                     ],
                 )
-                yield from lines
-        inside = self._name()(*moving)
-        yield level, ["Step. Let ", inside, " be the left side of the recurrence."]
-        if proof and not isinstance(proof.step, Telescoping):
-            yield (
-                level + 1,
-                ["Collecting terms, ", (inside, writer.pieces(self.ring.collect(pieces), inner))],
-            )
-        yield from self._proof(level + 1, inside, pieces, inner, proof, None)
-
-    def _telescoping(
-        self, level: int, name: Expr, pieces: list[Piece], region: Region, step: Telescoping
-    ) -> Iterator[Line]:
-        ring, writer = self.ring, self.writer
-        if step.image:
-            index, piece = step.certificates[0]
-            change = [writer.form(step.image), " in place of ", writer.symbols[index]]
-            yield level, ["Put ", *change, " in the sum ", (-writer.pieces([piece], region),)]
-            yield level, ["Its terms then cancel those of another sum, apart from any at the ends."]
-            return
-        for index, depth, part in dict.fromkeys(
-            (i, p.depth, p.region) for i, p in step.certificates
-        ):
-            terms = [p[2:] for i, p in step.certificates if (i, *p[:2]) == (index, depth, part)]
-            i, function = writer.symbols[index], sympy.Function("G")
-            yield (
-                level,
-                [
-                    "Telescope in ",
-                    i,
-                    ", with this certificate",
-                    *self._range(" for ", part, "", known=region),
-                    ", and 0 elsewhere: ",
-                    (function(i), writer.terms(terms)),
-                ],
-            )
-        sums = [piece for piece in pieces if piece.depth]
-        boundary = writer.pieces(ring.collect(step.goals(ring, sums)[0]), region)
-        difference = function(i + 1) - function(i)
-        each = "the sum of the differences " if len(step.certificates) > 1 else ""
+                yield (
+                    level,
+                    [
+                        "Subtract ",
+                        g(i + 1),
+                        " less ",
+                        g(i),
+                        ", which sums to 0 over ",
+                        i,
+                        ", from the summand.",
+                    ],
+                )
+        left = ring.collect(step.goals(ring, [piece for piece in pieces if piece.depth])[0])
         yield (
             level,
             [
-                f"Take {each}",
-                difference,
-                ", whose sum is 0, from each summand of ",
+                "With all boundary terms, the sums in ",
                 name,
-                ". What is left of the sums, with all boundary terms, is ",
-                (boundary,),
+                " come to ",
+                (writer.pieces(left, region),),
             ],
         )
+        if proof.proofs[0] is None:
+            yield level, ["With its other terms, ", sympy.Eq(name, 0, evaluate=False), "."]
+        else:
+            rest = step.goals(ring, pieces)[0]
+            yield (
+                level,
+                ["With its other terms, ", (name, writer.pieces(ring.collect(rest), region))],
+            )
+            yield from self._proof(level, state._replace(pieces=rest, proof=proof.proofs[0]))
 
 
-def _divides(*sides: Expr) -> bool:
-    return any(fraction(side)[1] != 1 for side in sides)
-
-
-def _under(level: int, head: list[Any], lines: Iterator[Line]) -> Iterator[Line]:
-    """A case's heading, on one line with its proof if that has only one."""
-    found = list(lines)
-    if len(found) == 1:
-        first, *rest = found[0][1]
-        yield level, [*head, " " + first[0].lower() + first[1:], *rest]
-    else:
-        yield level, head
-        yield from found
+def _after(given: dict[Expr, Expr], values: dict[Expr, Expr]) -> dict[Expr, Expr]:
+    return {x: y.xreplace(values) for x, y in given.items()} | values

@@ -1,6 +1,6 @@
 """`closed_form`: sums and products evaluated. A guess is returned only once it is proved."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import permutations
 from typing import Any
@@ -22,6 +22,7 @@ from exchangeable.summation.search import (
     hull,
     is_indefinite,
     rank,
+    residues_for,
     telescopers,
 )
 from exchangeable.summation.telescoping import Telescoper
@@ -137,6 +138,7 @@ def _guess(formula: Expr, condition: Any, order: Any, until: float, depth: int =
         return [
             piece
             for piece in ring.collect(pieces)
+            if not residues_for(ring, [piece])
             if (
                 all(dot(f, far) + f[-1] >= 0 for f in piece.region if not any(f[ring.free : -1]))
                 if inside
@@ -144,13 +146,19 @@ def _guess(formula: Expr, condition: Any, order: Any, until: float, depth: int =
             )
         ]
 
+    def closed(part: Expr) -> Expr:
+        return _guess(part, condition, order, until, depth + 1)
+
     pieces, found = generic(goal.pieces), []
     for _ in range(_MOST_STEPS):
         if not any(piece.depth for piece in pieces):
             break
         lead = max(pieces, key=rank)
         ways = telescopers(
-            ring, pieces, [v for v in active(ring, pieces) if not is_indefinite(ring, lead, v)], 1
+            ring,
+            pieces,
+            [v for v in active(ring, pieces) if lead.depth > 1 or not is_indefinite(ring, lead, v)],
+            1,
         )
         v, way, _ = next(ways, (None, None, None))
         if v is None or _is_rational(ring, lead):
@@ -160,15 +168,12 @@ def _guess(formula: Expr, condition: Any, order: Any, until: float, depth: int =
         rest = generic(
             certificates(ring, way, lead).goals(ring, applied(ring, way.operator, [lead]))[0]
         )
-        solution = _first_order(goal, writer, lead, v, way, rest)
-        found.append(_guess(solution, condition, order, until, depth + 1))
+        found.append(_first_order(goal, writer, lead, v, way, rest, closed))
         pieces.remove(lead)
     else:
         raise OutOfReach("so many steps")
     total = sympy.Add(writer.terms(piece[2:] for piece in pieces), *found)
-    return (
-        _guess(total, condition, order, until, depth + 1) if found and total != found[0] else total
-    )
+    return closed(total) if found and total != found[0] else total
 
 
 def _is_wide(ring: Reader, piece: Piece) -> bool:
@@ -215,7 +220,13 @@ def _harmonic(ring: Reader, piece: Piece) -> Telescoper:
 
 
 def _first_order(
-    goal: Goal, writer: Writer, lead: Piece, v: int, way: Telescoper, rest: list[Piece]
+    goal: Goal,
+    writer: Writer,
+    lead: Piece,
+    v: int,
+    way: Telescoper,
+    rest: list[Piece],
+    closed: Callable[[Expr], Expr],
 ) -> Expr:
     """The solution of c_1 S(n + 1) + c_0 S(n) = R(n), by variation of the constant."""
     ring, n, i = goal.ring, goal.symbols[v], sympy.Dummy("i", integer=True)
@@ -231,13 +242,8 @@ def _first_order(
         f for piece in (lead, *rest) for f in piece.region if not any(f[ring.free : -1])
     )
     ratio = writer.quotient(c0 * c1**-1 * -1).subs(n, i)
-    first = writer.pieces([lead], far).subs(n, start)
-    added = (writer.pieces(rest, far) / writer.quotient(c1)).subs(
-        n, last := sympy.Dummy("j", integer=True)
-    )
-    steps = (
-        sympy.Sum(added / sympy.Product(ratio, (i, start, last)), (last, start, n - 1))
-        if rest
-        else 0
-    )
-    return sympy.Product(ratio, (i, start, n - 1)) * (first + steps)
+    total, last = closed(writer.pieces([lead], far).subs(n, start)), sympy.Dummy("j", integer=True)
+    if rest:
+        added = (closed(writer.pieces(rest, far)) / writer.quotient(c1)).subs(n, last)
+        total += sympy.Sum(added / sympy.Product(ratio, (i, start, last)), (last, start, n - 1))
+    return closed(sympy.Product(ratio, (i, start, n - 1)) * total)

@@ -31,7 +31,8 @@ class Candidate(OutOfReach):
     """The proof broke down at these values, where the sides may differ."""
 
     def __init__(self, point: Point) -> None:
-        super().__init__("a relation between constants")
+        where = ", ".join(f"{x} = {value}" for x, value in point.items())
+        super().__init__("a relation between the terms" + (f" at {where}" if where else ""))
         self.point = point
 
 

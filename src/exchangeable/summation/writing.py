@@ -74,7 +74,14 @@ class Writer:
             if bounds(meet(kept - {form}, known), form)[0] >= 0:
                 kept.remove(form)
         found = []
-        for form in sorted(kept, reverse=True):
+        for form in sorted(
+            kept,
+            key=lambda form: (
+                any(form[self.ring.free : -1]),
+                minus(form)[self.ring.free : -1],
+                minus(form),
+            ),
+        ):
             indices = [v for v in range(self.ring.free, self.ring.whole) if form[v]]
             v = indices[-1] if indices else next(v for v, c in enumerate(form) if c)
             side = abs(form[v]) * self.symbols[v]
@@ -85,7 +92,11 @@ class Writer:
 
     def terms(self, terms: Iterable[Term]) -> Expr:
         parts = gathered(part for term in self._shortest(list(terms)) for part in self._parts(term))
-        return sympy.Add(*(self.quotient(coefficient) * factor for coefficient, factor in parts))
+        alike: dict[Expr, list[Expr]] = {}
+        for coefficient, (factor, harmonic) in parts:
+            sign = 1 if coefficient.top.leading_coefficient() > 0 else -1
+            alike.setdefault(self.quotient(coefficient * sign) * factor, []).append(sign * harmonic)
+        return sympy.Add(*(factor * sympy.Add(*sums) for factor, sums in alike.items()))
 
     def pieces(self, pieces: Sequence[Piece], known: Region) -> Expr:
         """Their sum, within a known region."""
@@ -126,29 +137,34 @@ class Writer:
         return self._summed(sympy.Sum(formula, (index, low, high)), depth - 1, rest, known)
 
     def _shortest(self, terms: list[Term]) -> list[Term]:
-        """The terms with harmonic numbers moved up for as long as that absorbs fractions."""
+        """The terms with harmonic numbers moved for as long as that absorbs other terms."""
         atoms = {atom for _, atoms in terms for atom, _ in atoms if atom.kind == HARMONIC}
         for atom in sorted(atoms, key=lambda atom: (atom.x.text, atom.rule)):
-            later = self.ring.term(atom._replace(x=atom.x + 1))
-            steps, moved = [later, (atom.x ** -atom.rule[0] * -1, NO_ATOMS)], []
-            for coefficient, monomial in terms:
-                parts = [(coefficient, frozenset(pair for pair in monomial if pair[0] != atom))]
-                for _ in range(dict(monomial).get(atom, 0)):
-                    parts = [times(part, step) for part in parts for step in steps]
-                moved += parts
-            if _poles(moved := gathered(moved)) < _poles(terms):
-                return self._shortest(moved)
+            # A step down could leave the domain, unless the argument has a parameter.
+            for step in (1, -1) if max(atom.x.variables) >= self.ring.whole else (1,):
+                gap = (atom.x + min(step, 0)) ** -atom.rule[0] * -step
+                steps, moved = [self.ring.term(atom._replace(x=atom.x + step)), (gap, NO_ATOMS)], []
+                for coefficient, monomial in terms:
+                    parts = [(coefficient, frozenset(x for x in monomial if x[0] != atom))]
+                    for _ in range(dict(monomial).get(atom, 0)):
+                        parts = [times(part, x) for part in parts for x in steps]
+                    moved += parts
+                if _size(moved := gathered(moved)) < _size(terms):
+                    return self._shortest(moved)
         return terms
 
-    def _parts(self, term: Term) -> list[tuple[Quotient, Expr]]:
+    def _parts(self, term: Term) -> list[tuple[Quotient, tuple[Expr, Expr]]]:
         coefficient, atoms = self._absorbed(term)
         product = self._gammas({a.x: e for a, e in atoms.items() if a.kind == GAMMA})
-        sums = sympy.S.One
+        sums, exponents = sympy.S.One, Counter[Expr]()
         for atom, e in atoms.items():
             if atom.kind == HARMONIC:
                 sums *= self._harmonic(atom) ** e
+            elif atom.kind == POWER:
+                exponents[self.argument(atom.y)] += e * self.argument(atom.x)
             elif atom.kind != GAMMA:
-                product *= self._atom(atom, e)
+                product *= self._atom(atom) ** e
+        product *= sympy.Mul(*(base**exponent for base, exponent in exponents.items()))
         parts = (
             part.as_coeff_Mul()
             for part in sympy.Add.make_args(
@@ -156,7 +172,7 @@ class Writer:
             )
         )
         return [
-            (coefficient * self.ring.number(from_sympy(c)), part * product) for c, part in parts
+            (coefficient * self.ring.number(from_sympy(c)), (product, part)) for c, part in parts
         ]
 
     def _absorbed(self, term: Term) -> tuple[Quotient, dict[Atom, int]]:
@@ -189,6 +205,9 @@ class Writer:
                 found *= sympy.rf(start, self.argument(x) - start) ** e
             elif x not in fixed:
                 starts = [y for y in fixed if ring.form(x - y)]
+                if not starts and not sum(f for y, f in gammas.items() if ring.form(x - y)):
+                    origin = Quotient(x.top.subs(dict.fromkeys(range(ring.whole), 0)), x.bottom)
+                    starts = [origin] if ring.form(x - origin) else []
                 if not (start := min(starts, key=lambda y: fixed[y] * e >= 0, default=None)):
                     found *= sympy.gamma(self.argument(x)) ** e
                     continue
@@ -209,17 +228,15 @@ class Writer:
         gap = sympy.polygamma(r - 1, x) - sympy.polygamma(r - 1, self.ring.start(atom.x))
         return gap * sympy.Rational((-1) ** (r - 1), factorial(r - 1))
 
-    def _atom(self, atom: Atom, e: int) -> Expr:
+    def _atom(self, atom: Atom) -> Expr:
         x, y = self.argument(atom.x), self.argument(atom.y)
-        if atom.kind == POWER:
-            return y ** (e * x)
         rule = [self.quotient(c) for c in atom.rule]
         if atom.kind == PRODUCT:
             factor = sympy.Add(*(c * self.spare**i for i, c in enumerate(rule)))
-            return sympy.Product(factor, (self.spare, 1, x - 1)) ** e
+            return sympy.Product(factor, (self.spare, 1, x - 1))
         kind = {(1, 0): stirling1, (0, 1): stirling2}.get(tuple(rule))
-        return (kind(x, y) if kind else stirling(x, y, -rule[1])) ** e
+        return kind(x, y) if kind else stirling(x, y, -rule[1])
 
 
-def _poles(terms: list[Term]) -> int:
-    return sum(c.bottom.total_degree() for c, _ in terms)
+def _size(terms: list[Term]) -> tuple[int, int]:
+    return sum(c.bottom.total_degree() for c, _ in terms), len(terms)

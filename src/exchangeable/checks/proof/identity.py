@@ -1,10 +1,11 @@
 """`prove_equal` for two formulas, or for two distributions."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from time import thread_time
 from typing import Any
 
 import sympy
+from flint import fmpq
 from sympy import Expr
 
 from exchangeable.checks.proof.identity_witness import Trials, Witness
@@ -13,7 +14,7 @@ from exchangeable.distribution.finite import Distribution
 from exchangeable.kernel.identities import fraction, whole_symbols
 from exchangeable.kernel.regions import OutOfReach
 from exchangeable.numbers.constants import Enclosed
-from exchangeable.numbers.expressions import from_sympy, to_sympy
+from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.precision import exactly
 from exchangeable.numbers.printing import brief, clipped, text
 from exchangeable.summation.certificate import IdentityCertificate
@@ -48,39 +49,37 @@ def prove_identity(a: Any, b: Any) -> Verdict:
     return verdict
 
 
-def decide(
-    left: Expr,
-    right: Expr,
-    names: Sequence[str] = ("the left side", "the right side"),
-    outcome: Expr | None = None,
-) -> Verdict:
-    """A proof, or else a point where the sides differ. `outcome` is a symbol that is no size."""
+def decide(left: Expr, right: Expr, outcome: Any = None) -> Verdict:
+    """A proof, or else a point where the sides differ.
+
+    For two laws, the sides are the probabilities of an outcome, which may be a symbol.
+    """
     both = sympy.Tuple(left, right)
     integers = sorted((x for x in both.free_symbols if x.is_integer and x != outcome), key=str)
-    sizes = [x for x in integers if x.name == "n"] + [
-        x for x in whole_symbols(both) if x in integers
-    ]
+    sizes = [x for x in integers if x.name == "n"]
+    sizes += [x for x in whole_symbols(both) if x in integers and x not in sizes]
     size = next(iter([*sizes, *integers]), None)
     with exactly():
-        try:
-            certificate, holes = _certify(left, right, sympy.true, deadline())
-            _require_defined(left, right, holes)
-        except OutOfReach as error:
-            trials = Trials(left, right, deadline(0.5))
-            found = trials.at(error.point) if isinstance(error, Candidate) else None
+        # A short first round, so that a long proof does not hold up an early counterexample.
+        for share in (0.1, 1):
+            try:
+                certificate, holes = _certify(left, right, sympy.true, until := deadline(share))
+                _require_defined(left, right, holes)
+                detail = f"for every {_listed(list(map(str, sizes)))}" if sizes else "identically"
+                return Verdict(_EQUAL, True, detail, None, tuple(~x for x in holes), certificate)
+            except OutOfReach as error:
+                again, gap = thread_time() > until and share < 1, reason(error)
+                trials = Trials(left, right, deadline(0.1 if again else 0.5), outcome is None)
+                found = trials.at(error.point) if isinstance(error, Candidate) else None
             if found := found or trials.anywhere(size):
-                return _failure(left, right, found, size, names)
-            if both.has(Enclosed):
-                return Verdict(
-                    _EQUAL, None, "enclosures that overlap may still differ, so use exact values"
-                )
-            return Verdict(
-                _EQUAL, None, f"{reason(error)}, and no point was found where the sides differ"
-            )
-    detail = (
-        f"for every {_listed(list(dict.fromkeys(map(str, sizes))))}" if sizes else "identically"
-    )
-    return Verdict(_EQUAL, True, detail, None, tuple(~hole for hole in holes), certificate)
+                return _failure(trials, found, size, outcome)
+            if not again:
+                break
+    if both.has(Enclosed):
+        return Verdict(
+            _EQUAL, None, "enclosures that overlap may still differ, so use exact values"
+        )
+    return Verdict(_EQUAL, None, f"{gap}, and no point was found where the sides differ")
 
 
 def _certify(
@@ -104,64 +103,63 @@ def _require_defined(left: Expr, right: Expr, holes: list[Any]) -> None:
             raise OutOfReach("a side that was defined at no trial point")
 
 
-def _failure(
-    left: Expr, right: Expr, found: Witness, size: Expr | None, names: Sequence[str]
-) -> Verdict:
+def _failure(trials: Trials, found: Witness, size: Expr | None, outcome: Any) -> Verdict:
     doubt = ""
     if size is not None and size.is_nonnegative:
-        found, proved = _smallest(left, right, found, size)
+        found, proved = _smallest(trials, found, size)
         doubt = "" if proved else f". No smaller {size} was found, though none is excluded"
-    others = ", ".join(f"{x} = {value}" for x, value in found.point.items() if x != size)
-    values = f"{names[0]} is {clipped(found.left)} but {names[1]} is {clipped(found.right)}"
+    left, right = clipped(found.left), clipped(found.right)
+    if outcome is None:
+        values = f"the left side is {left} but the right side is {right}"
+    else:
+        shown = text(found.point.get(outcome, outcome))
+        values = f"{shown} has probability {left} under the first law but {right} under the second"
+    others = ", ".join(f"{x} = {y}" for x, y in found.point.items() if x not in (size, outcome))
     n = None if size is None else int(found.point[size])
     example = Difference(n, (), (found.left, found.right), str(size or "n"), found.point)
     return Verdict(_EQUAL, False, (f"with {others}, " if others else "") + values + doubt, example)
 
 
-def _smallest(left: Expr, right: Expr, found: Witness, size: Expr) -> tuple[Witness, bool]:
-    """A witness of the least size, and whether the sides are proved equal below it."""
-    until, least = deadline(), int(bool(size.is_positive))
-    proved, bound = least, int(found.point[size])
+def _smallest(trials: Trials, found: Witness, size: Expr) -> tuple[Witness, bool]:
+    """A witness of least size, by bisection, and whether the sides are proved equal below it."""
+    until = deadline()
+    trials.deadline = deadline(1.5)
+    proved, bound = int(bool(size.is_positive)), int(found.point[size])
     while proved < (n := int(found.point[size])):
         try:
-            _certify(left, right, (size >= proved) & (size < bound), until)
+            _certify(*trials.sides, (size >= proved) & (size < bound), until)
             proved, bound = bound, n
         except OutOfReach as error:
-            trials = Trials(left, right, deadline(0.5))
             smaller = trials.at(error.point) if isinstance(error, Candidate) else None
             if smaller is None or smaller.point[size] >= n:
-                smaller = trials.among(size, range(proved, n), 6)
-                return _each_below(left, right, smaller or found, size)
+                found = trials.among(size, range(proved, n), 2) or found
+                sizes = range(proved, int(found.point[size]))
+                return found, all(_agree(trials, size, n) for n in sizes)
             found, bound = smaller, (proved + int(smaller.point[size]) + 1) // 2
     return found, True
 
 
-def _each_below(left: Expr, right: Expr, found: Witness, size: Expr) -> tuple[Witness, bool]:
-    """Formulas that are out of reach for every n may be within it at each n."""
-    until, least = deadline(0.3), int(bool(size.is_positive))
-    trials = Trials(left, right, until)
-    for n in range(least, int(found.point[size])):
-        at = {size: from_sympy(sympy.Integer(n))}
-        try:
-            sides = (to_sympy(evaluate(side, at, until)) for side in (left, right))
-            certify(*sides, sympy.true, until)
-        except ZeroDivisionError:
-            continue
-        except (OutOfReach, ValueError, TypeError):
-            smaller = trials.at({size: sympy.Integer(n)})
-            return smaller or found, smaller is not None
-    return found, True
+def _agree(trials: Trials, size: Expr, n: int) -> bool:
+    """Formulas that are out of reach for every n may be within it at one n."""
+    try:
+        values = (evaluate(side, {size: fmpq(n)}, trials.deadline) for side in trials.sides)
+        left, right = map(to_sympy, values)
+        return bool(left == right or certify(left, right, sympy.true, trials.deadline))
+    except ZeroDivisionError:
+        return True
+    except (OutOfReach, ValueError, TypeError):
+        return False
 
 
 def _compare_laws(a: Distribution[Any], b: Distribution[Any]) -> Verdict:
     if all(law.bounds is None or not sympy.Tuple(*law.bounds).free_symbols for law in (a, b)):
         verdicts = []
         for x in dict.fromkeys([*a.support(), *b.support()]):
-            sides, _ = formulas(a=a.pmf(x), b=b.pmf(x))
-            verdicts.append(decide(*sides, names=(f"a.pmf({x})", f"b.pmf({x})")))
+            (left, right), _ = formulas(a=a.pmf(x), b=b.pmf(x))
+            verdicts.append(decide(left, right, x))
         failed = [verdict for verdict in verdicts if verdict.counterexample]
         if failed:
-            return min(failed, key=lambda verdict: verdict.counterexample.n or 0)
+            return min(failed, key=lambda verdict: getattr(verdict.counterexample, "n", 0) or 0)
         if doubts := [verdict for verdict in verdicts if not verdict]:
             return doubts[0]
         detail = max((verdict.detail for verdict in verdicts), key=lambda x: ("every" in x, len(x)))
@@ -170,9 +168,9 @@ def _compare_laws(a: Distribution[Any], b: Distribution[Any]) -> Verdict:
             tuple(x for verdict in verdicts for x in verdict.certificate.parts)
         )
         return Verdict(_EQUAL, True, detail, None, assumptions, certificate)
-    x = sympy.Dummy("x", integer=True)
-    sides, _ = formulas(a=_pmf(a, x), b=_pmf(b, x))
-    return decide(*sides, names=("a.pmf(x)", "b.pmf(x)"), outcome=x)
+    x = sympy.Symbol("outcome", integer=True)
+    (left, right), _ = formulas(a=_pmf(a, x), b=_pmf(b, x))
+    return decide(left, right, x)
 
 
 def _pmf(law: Distribution[Any], x: Expr) -> Expr:

@@ -16,7 +16,7 @@ from exchangeable.summation.evaluation import evaluate
 from exchangeable.summation.proving import Point
 
 _LARGEST_EDGE = 1000
-_FIRST_SIZES, _LARGEST_SIZE = 8, 300
+_LARGEST_SIZE = 300
 
 
 class Witness(NamedTuple):
@@ -28,8 +28,9 @@ class Witness(NamedTuple):
 class Trials:
     """Term-by-term evaluation of two formulas, until a deadline."""
 
-    def __init__(self, left: Expr, right: Expr, deadline: float) -> None:
-        self.sides, self.deadline = (left, right), deadline
+    def __init__(self, left: Expr, right: Expr, deadline: float, simple: bool = True) -> None:
+        """Unless `simple`, parameters are first tried in (0, 1), where most models are laws."""
+        self.sides, self.deadline, self.simple = (left, right), deadline, simple
         self.unknowns = _unknowns(left) | _unknowns(right)
         # Abs, Min and Piecewise change their behaviour beside the numbers written in them.
         written = sorted(sympy.Tuple(left, right).atoms(sympy.Rational), key=abs)
@@ -43,13 +44,17 @@ class Trials:
             return
         rest = sorted(self.unknowns - fixed.keys(), key=str)
         points = trial_points(rest, self.extra, most)
-        # After the simplest point comes one at which few formulas vanish by chance.
+        # After the simplest points comes one at which few formulas vanish by chance.
         generic = {
             x: y
             for i, x in enumerate(rest)
             for y in trial_values(x, [sympy.Rational(13 + 5 * i, 101)])[-1:]
         }
-        for others in chain(islice(points, 1), [generic] if rest else [], points):
+        if not self.simple:
+            fractions = {x: value for x, value in generic.items() if not x.is_integer}
+            whole = trial_points(generic.keys() - fractions.keys(), self.extra, most)
+            points = chain((fractions | point for point in whole), points)
+        for others in chain(islice(points, 5), [generic] if rest else [], points):
             if thread_time() > self.deadline:
                 return
             point = dict(sorted((fixed | others).items(), key=str))
@@ -68,8 +73,12 @@ class Trials:
         """Small sizes in order, then scattered points, and then larger sizes in order."""
         if size is None:
             return self.at({})
-        first, later = range(_FIRST_SIZES), range(_FIRST_SIZES, _LARGEST_SIZE)
-        return self.among(size, first, 12) or self.at({}) or self.among(size, later, 2)
+        return (
+            self.among(size, range(6), 6)
+            or self.among(size, range(6, 30), 1)
+            or self.at({})
+            or self.among(size, range(30, _LARGEST_SIZE), 1)
+        )
 
     def among(self, size: Expr, sizes: range, most: int) -> Witness | None:
         found = (self.at({size: sympy.Integer(n)}, most) for n in sizes[:_LARGEST_SIZE])
