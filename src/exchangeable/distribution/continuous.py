@@ -69,7 +69,15 @@ class UnlistedLaw(Summaries):
         return twin
 
     def numeric(self, digits: int = DEFAULT_DIGITS) -> Self:
-        """The same law, answering in `Real` enclosures with this many certain digits."""
+        """The same law, answering in `Real` enclosures with this many certain digits.
+
+        Args:
+            digits: How many significant digits are certain.
+
+        Examples:
+            >>> ex.Laplace(2).given([3, 1]).chance(0).numeric(6).median()
+            0.686190
+        """
         recipe = self._recipe and (type(self).numeric, (self, digits))
         return self._described(self.name, to_digits(digits), recipe)
 
@@ -115,7 +123,15 @@ class UnlistedLaw(Summaries):
             return sympy.oo
 
     def pmf(self, x: Any) -> Any:
-        """P(X = x)."""
+        """P(X = x), which for a continuous law is 0 except at an atom.
+
+        Args:
+            x: A number.
+
+        Examples:
+            >>> ex.Multinomial(["1/3", "2/3"]).chance(0).pmf("1/3")
+            1
+        """
         point = _point(x)
         return answer(lambda: self._mass(point), self._digits)
 
