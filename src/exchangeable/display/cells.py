@@ -19,9 +19,12 @@ from exchangeable.numbers.rounding import (
     round_rational,
 )
 from exchangeable.numbers.symbols import BY_NAME
+from exchangeable.partitions.abundances import Abundances
+from exchangeable.partitions.set_partition import SetPartition
 
 # A count of 15,609 stays whole under digits=3, and the 30th Bell number does not.
 _LARGEST_KEPT_WHOLE = 10**15
+_WHOLE = (int, sympy.Integer)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def as_symbol(name: Any) -> Any:
 
 
 def is_whole(cell: Any) -> bool:
-    return isinstance(cell, int | sympy.Integer) and not isinstance(cell, bool)
+    return isinstance(cell, _WHOLE) and type(cell) is not bool
 
 
 def rounded(cell: Any, digits: int | None) -> Any:
@@ -85,6 +88,8 @@ def rounded(cell: Any, digits: int | None) -> Any:
         if digits is None or abs(int(cell)) < _LARGEST_KEPT_WHOLE:
             return cell
         return _rational(int(cell), 1, digits)
+    if isinstance(cell, Abundances | SetPartition):
+        return cell
     if isinstance(cell, sympy.Rational):
         return cell if digits is None else _rational(cell.p, cell.q, digits)
     if isinstance(cell, Real):

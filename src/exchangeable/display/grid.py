@@ -124,13 +124,13 @@ def compare(models: Any, n: int, of: str = "abundances", **options: Any) -> Tabl
     if not models or not all(hasattr(model, of) for model in models):
         raise TypeError(f"models must list models that have .{of}(n), got {brief(models)}")
     headers = headers or list(map(title, models))
-    if of in _NAMED_LAWS:
-        return side_by_side(headers, _by_label(models, of, n), **options)
-    return side_by_side(headers, [getattr(model, of)(n) for model in models], **options)
+    return side_by_side(headers, comparable_laws(models, of, n), **options)
 
 
-def _by_label(models: Sequence[Any], of: str, n: int) -> list[Law]:
-    """Laws of named outcomes, in the labels of the first model that has any, and in its order."""
+def comparable_laws(models: Sequence[Any], of: str, *arguments: Any) -> list[Any]:
+    """Each model's law. Categories take the labels of the first that has any, and its order."""
+    if of not in _NAMED_LAWS:
+        return [getattr(model, of)(*arguments) for model in models]
     each = [model.definition.require_categories(of).labels for model in models]
     labels = next(filter(None, each), None)
     laws = []
@@ -140,7 +140,7 @@ def _by_label(models: Sequence[Any], of: str, n: int) -> list[Law]:
                 f"models must have the same labels to be compared by {of}, got "
                 f"{brief(list(labels))} and {brief(list(own))}: relabel one with .named(labels)"
             )
-        law = getattr(model.named(labels) if labels and not own else model, of)(n)
+        law = getattr(model.named(labels) if labels and not own else model, of)(*arguments)
         if of == "frequencies" and own and own != labels:
             order = list(map(own.index, labels))
             law = law.map(lambda x, order=order: (*(x[j] for j in order), *x[len(order) :]))

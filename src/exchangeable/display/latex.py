@@ -122,13 +122,15 @@ def _fitted(panel: list[_Written]) -> tuple[str, list[str], float]:
     end = r" \tabularnewline" if widths[-1] > cap else r" \\"
     rows, height = [], 0.0
     for row in zip(*(zip(x.cells, x.widths, strict=True) for x in panel), strict=True):
-        cells = (
-            rf"\raggedright\lineskip=3pt {broken(x, cap)}" if wide > cap else x for x, wide in row
-        )
+        cells, lines, breaks = [], 1, 0
+        for cell, wide in row:
+            if r"\\" in cell:
+                breaks = max(breaks, cell.count(r"\\"))
+            if wide > cap:
+                lines = max(lines, math.ceil(1.3 * wide / cap))
+            cells.append(rf"\raggedright\lineskip=3pt {broken(cell, cap)}" if wide > cap else cell)
         rows.append(" & ".join(cells) + end)
-        lines = max(math.ceil(1.3 * wide / cap) if wide > cap else 1 for _, wide in row)
-        lines += max(cell.count(r"\\") for cell, _ in row)
-        height += lines * (
+        height += (lines + breaks) * (
             31 if r"\displaystyle" in rows[-1] else 19 if r"\frac" in rows[-1] else 12
         )
     if any(r"\frac" in row for row in rows):
