@@ -92,6 +92,11 @@ def test_fractions_in_a_row_have_one_size():
     assert row.count(r"\displaystyle") == 2
 
 
+def test_a_decimal_that_can_have_a_line_is_not_broken():
+    models = [ex.Ewens(x).numeric() for x in (3, 5, 7)]
+    assert r"\allowbreak" not in ex.compare(models, 3, "species").to_latex()
+
+
 def test_a_table_names_the_engine_that_its_labels_need():
     assert "XeLaTeX" in ex.Table(["種"], []).to_latex()
     assert "XeLaTeX" not in ex.Table(AWKWARD, []).to_latex()
@@ -112,6 +117,11 @@ def default_tables():
     yield ex.table(ex.bell, [10, 300])
     yield ex.verify(ex.Rule.proportional(old=ex.n_j + 1, new=theta), 3).table()
     yield ex.fit_ewens([9, 5, 2, 1, 1]).table()
+    yield ex.watterson_test([9, 5, 2, 1, 1]).table()
+    colours = ["red", "blue", "green"]
+    worlds = [ex.Hintikka(3, ["3/7", "3/7", "1/7"], 1), ex.Laplace(3)]
+    yield ex.compare([x.named(colours).given([3, 1, 0]) for x in worlds], 1, "frequencies")
+    yield ex.compare([ex.GeneralizedGamma(x, "1/2").given([2, 1]) for x in (1, 2)], 2, "species")
     yield ex.Table(["[x] 5%"], [[x] for x in AWKWARD], caption=AWKWARD[-1], label="a_b&θ")
     symbols = map(sympy.Symbol, [*AWKWARD[:8], "θ_1", "a_b_c", r"\hat{\theta}", "_"])
     yield ex.Table([sympy.Function("f&g")(theta)], [[2 * x**2 / (x + 1)] for x in symbols])
@@ -154,3 +164,9 @@ def test_pandoc_reads_text_as_text_and_formulas_as_formulas():
     assert [
         "".join(str(x.get("c", " ")) for x in cell) for cell in cells[: len(AWKWARD)]
     ] == AWKWARD
+
+
+def test_a_real_has_brackets_only_beside_something():
+    r = ex.Real("1/pi").as_atom()
+    assert ex.latex(r) == "0.318309886183791"
+    assert all(r"\left(0.318309886183791\right)" in ex.latex(x) for x in (2 * r * t, r**2))

@@ -93,11 +93,13 @@ def broken(latex: str, room: float, in_formula: bool = False) -> str:
         elif token in (r"\left", r"\right"):
             # TeX breaks no line between \left and \right.
             token = (r"\bigl" if token == r"\left" else r"\bigr") + next(tokens)
-        # Long numbers and words break too, about twice in a line.
-        crowded = run > 0.45 * room and token.isalnum() and written[-1].isalnum()
+        # Long numbers break too, about twice in a line, and words only if they must.
+        longest = (0.45 if token.isdigit() else 0.8) * room
+        crowded = run > longest and token.isalnum() and written[-1].isalnum()
+        listed = in_formula and written[-2:] == [",", " "]
         if token == r"\bigl(" and _ends_with_a_factor(written):
             written.append(r"\*")  # This shows a times sign if the line ends here.
-        elif token in (r"\{", r"\,") or (crowded and (token.isdigit() or not in_formula)):
+        elif listed or token in (r"\{", r"\,") or (crowded and (token.isdigit() or not in_formula)):
             written.append(r"\allowbreak ")
             run = 0
         run = run + _token_width(token) if token.isalnum() else 0

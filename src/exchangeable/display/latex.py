@@ -103,9 +103,10 @@ def _panels(columns: list[_Written], stub: int) -> list[list[_Written]]:
 
 
 def _least_width(column: _Written) -> float:
-    """Words wrap well. A formula is kept on one line if that line can be found."""
-    has_fractions = any(cell.startswith(r"$\displaystyle") for cell in column.cells)
-    return min(column.width, _ROOM if has_fractions else _NARROWEST)
+    """Words wrap well. A formula or a decimal is kept on one line if that line can be found."""
+    pairs = zip(column.cells, column.widths, strict=True)
+    formulas = (wide for cell, wide in pairs if cell.startswith(("$", r"\phantom")))
+    return min(column.width, _ROOM, max(_NARROWEST, max(formulas, default=0)))
 
 
 def _fitted(panel: list[_Written]) -> tuple[str, list[str], float]:

@@ -49,9 +49,11 @@ class Enclosed(sympy.Function):  # type: ignore[misc]
         return f"({shown})" if shown.startswith("-") else shown
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
-        shown = latex_decimal(self._sympystr(printer))
+        shown = latex_decimal(self._sympystr(printer)).strip("()")
+        if printer._print_level == 1 and not exp:
+            return shown
         # Bare digits would run into those of the next factor.
-        return rf"\left({shown.strip('()')}\right)" + (f"^{{{exp}}}" if exp else "")
+        return rf"\left({shown}\right)" + (f"^{{{exp}}}" if exp else "")
 
     def ball(self) -> arb:
         return enclose_constant(self.args[0]).union(enclose_constant(self.args[1]))

@@ -96,7 +96,7 @@ class NeutralityTest:
         }
         if not self.exact:
             row |= {"standard error": self.standard_error, "draws": self.draws}
-        shown = {"digits": 6 if self.exact else 3, "stub": 4}
+        shown = {"digits": 6 if self.exact else 3, "stub": 1}
         return Table(list(row), [list(row.values())], **shown | options)
 
     def __repr__(self) -> str:
