@@ -231,7 +231,7 @@ def density(law: Any, ax: Axes | None = None, **style: Any) -> Axes:
         ax.plot([x, x], [0, mass], color=colour, marker="o", markevery=[1], **scale)
         if heights:
             inward = 1 if x < places[_POINTS // 2] else -1
-            beside = _BESIDE | {"xycoords": scale["transform"], "ha": _ALIGNED[inward]}
+            beside: Any = _BESIDE | {"xycoords": scale["transform"], "ha": _ALIGNED[inward]}
             ax.annotate(f"probability {mass:.3g}", (x, mass), (8 * inward, 0), **beside)
     ax.set(xlabel=label(as_symbol(law.name)), ylabel="density" if heights else "probability")
     ax.set_ylim(bottom=0, auto=None)

@@ -132,7 +132,7 @@ def comparable_laws(models: Sequence[Any], of: str, *arguments: Any) -> list[Any
     if of not in _NAMED_LAWS:
         return [getattr(model, of)(*arguments) for model in models]
     each = [model.definition.require_categories(of).labels for model in models]
-    labels = next(filter(None, each), None)
+    labels = next(filter(None, each), ())
     laws = []
     for model, own in zip(models, each, strict=True):
         if own and set(own) != set(labels):
