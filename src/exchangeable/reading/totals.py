@@ -86,12 +86,11 @@ def _named(sizes: dict[Any, int], called: dict[Any, str], words: bool) -> Suspec
         elif size:
             order.append(place)
     amounts, start, closed = [sizes[x] for x in order], 0, len(order) in before.values()
+    plain, whole = sum(amounts), sum(sizes.values())  # Words such as "all" are only in the second.
     for place, end in before.items() if order else ():
         name, size, part = called[place], sizes[place], amounts[start:end] or amounts
         outermost = end in (0, len(order))
-        if size in (sum(amounts), sum(part), sum(sizes.values()) - size) or (
-            name and outermost and not size
-        ):
+        if size in (plain, sum(part), whole - size) or (name and outermost and not size):
             sure, start = (outermost or closed) and (name or order[1:]), end
             found[place] = None if sure else _CHANCE
             if not sure and len(order) - end < 3:
