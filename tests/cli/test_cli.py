@@ -355,6 +355,16 @@ def test_given_reads_a_file_with_its_options(document):
     assert found["rows"] == [["0", "39/40"], ["1", "1/40"]]
 
 
+def test_columns_of_a_table_agree_on_the_order_of_named_categories(document):
+    models = (f"\"Dirichlet([1, 2]).named('{names}')\"" for names in ("HT", "TH"))
+    rows = document(f"table {' '.join(models)} 1 --of frequencies")["rows"]
+    assert [row[-2:] for row in rows] == [["1/3", "2/3"], ["2/3", "1/3"]]
+
+
+def test_totals_predict_a_new_species(document):
+    assert document("predict 'Ewens(1)' --given n=3,k=1")["rows"] == [["new", "1/4"]]
+
+
 def test_intervals(document):
     # After one head the density is 2p, so the quartiles are the square roots of 1/4 and 3/4.
     found = document("predict 'Laplace(2)' 1 0 --level 1/2 --digits 4")

@@ -25,6 +25,11 @@ def is_file(given: str | None) -> bool:
     return given is not None and (given == "-" or os.path.exists(os.path.expanduser(given)))
 
 
+def is_totals(given: str | None) -> bool:
+    counts = None if given is None or is_file(given) else parse_counts([given])
+    return isinstance(counts, dict) and counts.keys() == {"n", "k"}
+
+
 def models_given(
     typed: list[str], given: str | None, reading: dict[str, Any]
 ) -> tuple[list[ex.Model], str | None]:
@@ -41,7 +46,7 @@ def models_given(
         return models, None
     if os.path.splitext(given)[1][1:].isalpha():
         raise FileNotFoundError(f"--given {given}: no such file")
-    counts = parse_counts([given])
-    if isinstance(counts, dict) and counts.keys() == {"n", "k"}:
+    counts: Any = parse_counts([given])
+    if is_totals(given):
         return [model.given(n=counts["n"], k=counts["k"]) for model in models], None
     return [model.given(counts) for model in models], None

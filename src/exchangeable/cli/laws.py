@@ -70,7 +70,7 @@ def table(
       exchangeable table "Ewens(40).numeric()" 15609 --of species --moments
     """
     from exchangeable.cli.model_text import parse_model
-    from exchangeable.display.grid import side_by_side, title
+    from exchangeable.display.grid import comparable_laws, side_by_side, title
 
     if (r is None) == (law == "species-seen"):
         raise click.UsageError("--of species-seen and -r, its number of times, go together")
@@ -80,7 +80,7 @@ def table(
         )
     subjects, note = models_given(list(models), given, reading)
     arguments = [n] if r is None else [r, n]
-    laws = [getattr(subject, law.replace("-", "_"))(*arguments) for subject in subjects]
+    laws = comparable_laws(subjects, law.replace("-", "_"), *arguments)
     headers = [title(parse_model(typed)) for typed in models]
     if moments or level:
         summaries = [summary(x, level) for x in laws]

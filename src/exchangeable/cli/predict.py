@@ -8,7 +8,7 @@ import click
 
 import exchangeable as ex
 from exchangeable.cli.counts_text import parse_counts
-from exchangeable.cli.given import given_option, is_file, models_given
+from exchangeable.cli.given import given_option, is_file, is_totals, models_given
 from exchangeable.cli.laws import interval_ends, summary
 from exchangeable.cli.output import Result, writes_result
 from exchangeable.cli.reading_options import reading_options, refuse_unused
@@ -62,6 +62,10 @@ def predict(
         after = subject.given(data) if data else subject
         rows = summary(after.new_species(further), level or "0.95").items()
         table = ex.Table(["new species", f"among {further} more"], rows, stub=1)
+    elif is_totals(given) and not data:
+        if level is not None:
+            raise click.UsageError("with only n and k, --level needs --further")
+        table = ex.Table(["next", "probability"], [("new", subject.discovery())], stub=1)
     else:
         table = _next(subject, data, level)
     notes = filter(None, (note, file and str(data)))
@@ -88,4 +92,4 @@ def _next(model: ex.Model, data: Any, level: str | None) -> ex.Table:
     headers, after = interval_ends(level), model.given(data) if data else model
     ends = [after.chance(j).interval(level) for j in places] + [(None, None)]
     wider = [(*row, *pair) for row, pair in zip(table, ends, strict=False)]
-    return ex.Table([*table.columns, *headers], wider, stub=len(table.columns) - 1)
+    return ex.Table([*table.columns, *headers], wider, stub=len(table.columns) - 1, digits=6)
