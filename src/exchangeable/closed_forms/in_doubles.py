@@ -55,7 +55,7 @@ def in_doubles(
     def cheaper(candidates: Sequence[Table], x: int) -> Iterator[Doubles]:
         if current_precision() in (ROUGH_BITS, DOUBLE_BITS):
             # A table serves every later question, and a quantile asks several.
-            most = steps(x) * (20 if current_precision() == ROUGH_BITS else 3)
+            most = steps(x) * (20 if current_precision() == ROUGH_BITS else 1)
             for table in candidates:
                 cheap = table.steps <= most and affordable(steps=table.steps, memory=table.memory)
                 if cheap and table.doubles:

@@ -88,7 +88,7 @@ class Chain:
 
     def _table_cost(self, floor: int | None) -> tuple[float, float]:
         width = min(self.most, 5 * isqrt(self.m) if floor else self.m // 2)
-        return 1000 + self.m * (2000 + width) // 600, 200 * self.m + 100 * width
+        return 4000 + self.m * (2000 + width) // 600, 200 * self.m + 100 * width
 
     def steps(self, length: int) -> float:
         return self.m * (5 + length * (200 + flint.ctx.prec) // 800)

@@ -163,7 +163,7 @@ class StirlingRow:
         """About the work of `leading`, under a working precision."""
         m = definite(self.m)
         if self.sigma == ZERO or self._is_lah:
-            return length * (2 if self._is_lah else 40)
+            return length * (2 if self._is_lah else min(80, 3 + length // 10))
         if self._by_differences(length):
             return length * self._difference_steps(length)
         return triangle_steps(self.sigma, m, length)

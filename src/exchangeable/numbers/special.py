@@ -72,7 +72,7 @@ def rising(x: Operand, n: Count, step: Operand = 1) -> Value:
         return power(step, n) * from_sympy(sympy.RisingFactorial(to_sympy(x / step), to_sympy(n)))
     if n <= _SMALL and not isinstance(x, arb) and not isinstance(step, arb):
         return _short_rising(x, n, step)
-    if n > _SMALL and folds(x, step):
+    if n > _SMALL and Ratio in (type(x), type(step)) and folds(x, step):
         return folded_rising(x, n, step)
     start = x / step
     if isinstance(start, fmpq) and start.q == 1 and start <= 0:
