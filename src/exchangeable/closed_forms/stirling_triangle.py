@@ -8,7 +8,7 @@ seen weigh `old` together, and each new one starts at step − σ:
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -30,15 +30,15 @@ def triangle(
     old: Value,
     sigma: Value,
     step: int,
-    wanted: Collection[int],
+    wanted: Sequence[int],
     length: int,
     removed: Sequence[tuple[int, Value]] = (),
 ) -> Iterator[tuple[int, Series]]:
-    """The first entries of the wanted rows, in increasing order.
+    """The first entries of the wanted rows, which must be in increasing order.
 
     Each pair (lag, c) in `removed` takes C(m, lag) c S(m − lag, j − 1) from S(m + 1, j).
     """
-    last = max(wanted)
+    last = wanted[-1]
     longest = max((lag for lag, _ in removed), default=0)
     require_triangle(sigma, last, length, longest, times=1 + len(removed))
     rational = all(isinstance(x, fmpq) for x in (old, sigma))
