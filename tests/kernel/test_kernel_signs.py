@@ -5,6 +5,7 @@ import sympy
 from sympy import Contains, Rational, S, cos, exp, log, pi, sin, sqrt
 
 from exchangeable.kernel.signs import SLACKS, Facts, identical
+from exchangeable.numbers.constants import Enclosed
 
 a, b, _ = SLACKS
 x, y = sympy.symbols("x y")
@@ -46,6 +47,12 @@ MAY_BE_NEGATIVE = [
     (Facts([x >= 0]), -x),
     (Facts(), 1 / (a + (x - 1) ** 2)),
     (Facts(), 1 / (a + sqrt(z))),
+    (Facts(), a * x**3 + 1),
+    (Facts(), 1 / (a + (4 - pi) * z + (5 - pi) * x**2)),
+    (Facts([x > 0]), 1 / (a + z)),
+    (Facts([x >= 0]), a * x * (pi - 4) + 1),
+    (Facts([2 * x >= 0]), 1 - a * x),
+    (Facts().within(x, -S.One, S.One, False), x + 1 - TINY),
     (Facts(), 1 / (a + (1 + sqrt(2)) ** 2 - sqrt(8) - 3)),
     (Facts([x >= 0]), x - TINY),
     (Facts([x >= 0]), a * x * q + 1),
@@ -88,9 +95,11 @@ def test_what_may_be_negative_or_infinite(facts, formula):
     assert not facts.not_negative(formula)
 
 
-def test_a_constant_that_is_zero_in_disguise():
+def test_a_constant_of_unknown_sign():
+    with pytest.raises(ValueError, match="too few certain digits"):
+        Facts().not_negative(Enclosed(-1, 1, 7))
     with pytest.raises(ArithmeticError):
-        Facts().not_negative(1 / sympy.atan(sin(1) ** 2 + cos(1) ** 2 - 1, evaluate=False))
+        Facts().not_negative(1 / (sin(1) ** 2 + cos(1) ** 2 - 1))
 
 
 def test_zeros():
@@ -112,6 +121,8 @@ def test_natural_numbers():
 
 
 def test_identities():
+    assert identical((1 + sqrt(2)) ** 2 / 2, 3 * HALF + sqrt(2))
+    assert identical(1 / (1 + 1 / x) ** 2, x**2 / (x + 1) ** 2)
     assert identical(1 / x - 1 / (x + 1), 1 / (x**2 + x)) and identical(m - 1 + q, q + m - 1)
     assert identical(sin(x) ** 2 + cos(x) ** 2, S.One) and identical(
         (1 + sqrt(2)) ** 2, 3 + sqrt(8)
