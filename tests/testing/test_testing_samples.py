@@ -223,7 +223,7 @@ def test_every_form_of_draws_gives_the_same_answer():
         draws.astype(object),
         pd.DataFrame(draws),
         ["".join("wxyz"[x] for x in row) for row in draws],
-        [[(None, "a", 1.5, (1, 2))[x] for x in row] for row in draws],
+        [[(frozenset(), "a", 1.5, (1, 2))[x] for x in row] for row in draws],
         map(ex.SetPartition.from_sequence, draws),
         one_changing_list(),
     ]

@@ -189,7 +189,7 @@ class _Signs(_Ring):
         for among, sign in product((SLACKS, ranges), (1, -1)):
             terms = self.coefficients(factor, among).items()
             if all(self._follows(sign * x, strict and not key) for key, x in terms):
-                return sign
+                return int(sign)
         return 0
 
     def _follows(self, wanted: Any, strict: bool) -> bool:
