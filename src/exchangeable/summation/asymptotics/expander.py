@@ -125,7 +125,11 @@ class Expander(Ring):
                 return root
             if base.is_negative and exponent.is_integer:
                 return Series(self, {}, (power * (root * -1).log()).exp().bounds())
-            return (power * root.log()).exp()
+            logarithm = power * root.log()
+            large = (c for m, c in power.terms.items() if m.rank >= UNIT.rank and m.scale == UNIT)
+            if all(0 in self.signs(c) for c in large):
+                self.doubts.add(root.leading()[0])  # x^h tends to 1 with h, but 0^h does not.
+            return logarithm.exp()
         if exponent.is_Integer and exponent < 0:
             return self.reciprocal(base) ** int(-exponent)
         return self.series(base) ** self.of(exponent)
@@ -163,6 +167,9 @@ class Expander(Ring):
         if z.grows():
             if function is sympy.atan:
                 return self.series(z.sign() * sympy.pi / 2 - sympy.atan(1 / argument))
+            if function in (sympy.erf, sympy.erfc):  # The rest is below every power of 1/z.
+                end = self.of(function(z.sign() * sympy.oo))
+                return Series(self, {UNIT: end}, (z**-self.depth).bounds())
             return Series(self, {}, [UNIT])
         _, centre, small = z.parts()
         at = {_SMALL: self.expression(centre)}
@@ -176,9 +183,7 @@ class Expander(Ring):
         body = formula.func(formula.function, *inner) if inner else formula.function
         count, is_sum = high - low + 1, isinstance(formula, sympy.Sum)
         if self._varies(low) or self._varies(high) or (not count.is_finite and count.is_number):
-            if not (closed := _evaluated(formula)).has(sympy.Sum, sympy.Product):
-                return self.series(closed)
-            raise OutOfReach(f"the range of {brief(formula)} is not finite and fixed")
+            return self._in_closed_form(formula, "has a range that is not finite and fixed")
         if count.is_Integer and count >= 0:
             steps = int(count) * self.depth * _STEPS_PER_TERM
             require("Expanding each term", "Use a symbol for the end of the range", steps=steps)
@@ -200,9 +205,10 @@ class Expander(Ring):
                 term = (rest + 1).log()
             self._require_uniform(j, term.bounds() + ([] if is_sum else [monomial]))
         except Depends as question:
-            if question.quantity.has(j):
-                raise OutOfReach(f"the terms of {brief(formula)} may differ in order") from None
-            raise
+            if not question.quantity.has(j):
+                raise
+            self.regime = outer
+            return self._in_closed_form(formula, "has terms that may differ in order")
         finally:
             self.regime = outer
 
@@ -213,8 +219,18 @@ class Expander(Ring):
         found = Series(self, sums, term.errors.values())
         if is_sum:
             return found
-        lead = over_range(sympy.Product, coefficient), times(UNIT, monomial, self.of(count))
+        lead = over_range(sympy.Product, coefficient), times(UNIT, monomial, self._count(low, high))
         return found.exp() * self.term(*lead)
+
+    def _count(self, low: Expr, high: Expr) -> Value:
+        """The number of terms, which is 0 however far the range is from having any."""
+        count = self.of(high - low + 1)
+        return self.of(sympy.Max(high - low + 1, 0)) if -1 in self.signs(count) else count
+
+    def _in_closed_form(self, formula: Expr, fault: str) -> Series:
+        if (closed := _evaluated(formula)).has(sympy.Sum, sympy.Product):
+            raise OutOfReach(f"{brief(formula)} {fault}")
+        return self.series(closed)
 
     def _require_uniform(self, j: Expr, monomials: list[Monomial]) -> None:
         """Every term of the range must have the same series."""
@@ -229,7 +245,7 @@ class Expander(Ring):
             raise Depends(j, [])
 
     def over_range(self, kind: Any, value: Value, j: Expr, index: Expr, *ends: Expr) -> Value:
-        count = self.of(ends[1] - ends[0] + 1)
+        count = self._count(*ends)
         powers = value.powers.items() if isinstance(value, Ratio) else ()
         varying = {f: e for f, e in powers if self.expression(Ratio(ONE, {f: 1})).has(j)}
         rest = value / Ratio(ONE, varying) if varying else value

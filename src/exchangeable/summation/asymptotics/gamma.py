@@ -101,6 +101,8 @@ def _of_fixed_length(z: Series, m: Value) -> Series:
 
         return (z**-1).taylor(coefficient).exp() * z**m
     _, centre, small = z.parts()
+    if not is_whole(m) and _at_pole(centre + m) and ring.expression(m).is_integer:
+        return _of_fixed_length(z * -1 + 1 - m, m) * ring.power(-ONE, m)  # The factors, reversed.
     lift = ring.lift(m, or_zero=True)
     if lift and not is_whole(centre):
         return _of_fixed_length(z, m + 1) * (z + m) ** -1
