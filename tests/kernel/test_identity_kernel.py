@@ -43,6 +43,7 @@ from exchangeable.summation.writing import Writer
 
 u, v, i, j = sympy.symbols("u v i j", integer=True)
 a = sympy.Symbol("a")
+b = sympy.Symbol("b", positive=True)
 AT = Rational(2, 7)
 
 
@@ -79,7 +80,7 @@ def total(goal, writer, pieces, point):
         rf(u, v),
         ff(u, v) ** -1,
         rf(a + u, v) * ff(a, u),
-        binomial(a, u) + binomial(u + 4, a),
+        binomial(a, u) + binomial(u + 9, a),
         factorial(u) / gamma(v),
         sympy.beta(u + a, 2),
         gamma(u + Rational(1, 2)) ** 2 + sympy.pi,
@@ -133,6 +134,15 @@ def test_pieces_have_the_values_of_their_formula(formula):
     "formula",
     [
         gamma(u**2),
+        rf(u, b),
+        rf(u + 8, a),
+        ff(a, a + u),
+        binomial(a + u, a),
+        binomial(u + 8, b) * binomial(u + 9 - b, -b),
+        binomial(b + u + 6, b - 1),
+        rf(u + 9 - b, a),
+        rf(b**2 + u + 9 + u * b, a),
+        rf(u + 9 + b / (1 - b), a),
         gamma(u / 2),
         gamma(1 / u),
         gamma(a / u),
@@ -220,6 +230,11 @@ POSITIVE = frozenset([(1, 0, 0, 0, -1), (0, 1, 0, 0, -1)])
 )
 def test_a_polynomial_with_a_whole_root_is_not_called_nonzero(polynomial, nonzero):
     assert RING.nonzero(polynomial.top, POSITIVE) is nonzero
+
+
+def test_only_what_is_linear_in_whole_variables_is_a_form():
+    assert not any(RING.form(x, True) for x in (X * (Y + 1) ** -1, X * Y, X + A, A))
+    assert RING.form(X * 2 - 1) == (2, 0, 0, 0, -1)
 
 
 def test_quotients_are_kept_in_lowest_terms():

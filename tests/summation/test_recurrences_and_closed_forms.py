@@ -48,10 +48,11 @@ def test_recurrences(formula, order):
 
 def test_the_initial_values_include_those_after_a_zero_of_the_leading_coefficient():
     assert ex.recurrence(binomial(n, 25), n).initial == {1: 0, 25: 1}
+    assert ex.recurrence(n - m, n).initial == {1: 1 - m, m + 1: 1}
 
 
 def test_no_recurrence_is_an_error_that_names_the_part():
-    with pytest.raises(ValueError, match=r"sin\(j\) is out of reach"):
+    with pytest.raises(ValueError, match=r"out of reach: sin\(j\)"):
         ex.recurrence(Sum(sympy.sin(j), (j, 1, n)), n)
     with pytest.raises(ValueError, match="n must be a whole symbol"):
         ex.recurrence(a**2, a)
@@ -66,6 +67,7 @@ def test_no_recurrence_is_an_error_that_names_the_part():
         Sum((-1) ** j * binomial(n, j) / j, (j, 1, n)),
         Sum((-1) ** j * binomial(n, j) * binomial(j, 5), (j, 0, n)),
         Sum(harmonic(j) / j, (j, 1, n)),
+        Sum(j, (j, m, n)),
         Sum(1 / (j * (j + 2) ** 2), (j, 1, n)),
         Sum(binomial(n, i), (i, 0, j), (j, 0, n)),
         Sum(ex.stirling2(n, j) * sympy.ff(a, j), (j, 1, n)),
@@ -79,6 +81,12 @@ def test_closed_forms(formula):
     for size in range(1, 9):
         at = PARAMETERS | {n: size, m: 3}
         assert value(found, at) == value(formula, at)
+
+
+def test_results_are_in_the_users_own_symbols():
+    p = sympy.Symbol("p")
+    assert ex.closed_form(Sum(j, (j, 1, p))) == p * (p + 1) / 2
+    assert ex.recurrence(Sum(2**j, (j, 1, p)), p).equation.free_symbols == {p}
 
 
 def test_what_has_no_closed_form_is_left():

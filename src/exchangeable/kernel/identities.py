@@ -110,9 +110,9 @@ def _cases(formulas: Any, whole: list[Expr], periods: Any) -> Iterator[tuple[Any
     tests = [x for x in formulas.atoms(sympy.Rel) if x.free_symbols.isdisjoint({*whole, *indices})]
     if periods:
         (x, period), *periods = periods
-        if x not in whole or period < 1:
+        quotient = sympy.Symbol(f"{x.name}'", integer=True)
+        if x not in whole or period < 1 or formulas.has(quotient):
             raise OutOfReach("a malformed period")
-        quotient = sympy.Dummy(f"{x.name}'", integer=True)
         whole = [quotient if y == x else y for y in whole]
         values = [period * quotient + remainder for remainder in range(period)]
         outcomes = [(sympy.Eq(x, y, evaluate=False), formulas.subs(x, y)) for y in values]

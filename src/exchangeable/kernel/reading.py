@@ -1,7 +1,7 @@
 """From SymPy's formulas to pieces: the one place that says what each function means.
 
 For each value of the whole symbols, a formula is read as a function of generic parameters. It is
-continuous wherever it is defined, so an identity for generic values holds for special ones too.
+continuous wherever it is defined, or else refused, so an identity holds for special values too.
 For the same reason, any part that is free of whole symbols can be one more parameter.
 """
 
@@ -19,6 +19,7 @@ from exchangeable.kernel.regions import (
     Form,
     OutOfReach,
     Region,
+    bounds,
     minus,
     narrowed,
     negation,
@@ -367,6 +368,14 @@ class Reader(Algebra):
         self, head: Any, args: list[Quotient], at: Place, power: int
     ) -> list[Piece]:
         count = self.form(args[-1])
+        if len(args) == 2 and head is not sympy.beta and not self.form(args[-1], True):
+            # Where the count happens to be whole and two poles meet, the value jumps: rf(−3, a) is
+            # 0 for all a but 0, 1, 2 and 3. So the poles must be excluded above or below.
+            above, *below = (self._positive(x, at) for x, _ in GAMMAS[head](*args))
+            if not (above or all(below)):
+                raise OutOfReach(
+                    "a count that is not whole, unless the symbols are declared positive"
+                )
         if head is not sympy.binomial or not count:
             return self._gammas(GAMMAS[head](*args), at, power)
         # A binomial coefficient is 0 if its lower argument is negative, whatever the upper one.
@@ -378,6 +387,20 @@ class Reader(Algebra):
         return found + [
             p for part in at.where(count) for p in self._gammas(GAMMAS[head](*args), part, power)
         ]
+
+    def _positive(self, x: Quotient, at: Place) -> bool:
+        """Whether x is a form that is not negative, plus a positive function of the parameters."""
+        form, rest = self.form(self._bare(x), True), x - self._bare(x)
+        known = {v for p, y in self.parameters.items() if p.is_positive for v in y.variables}
+        signs = rest.variables <= known and all(
+            c > 0 for c in (*rest.top.coeffs(), *rest.bottom.coeffs())
+        )
+        return bool(form and signs and bounds(at.region, form)[0] >= (0 if rest else 1))
+
+    def _bare(self, x: Quotient) -> Quotient:
+        """The part of x without parameters."""
+        whole = x.top // x.bottom
+        return Quotient(whole.subs({v: 0 for v in x.variables if v >= self.whole}), self.one.top)
 
     def _gammas(self, factors: list[tuple[Quotient, int]], at: Place, power: int) -> list[Piece]:
         """A quotient of gamma functions, as the limit when every argument moves by the same ε."""
@@ -410,7 +433,7 @@ class Reader(Algebra):
         if self.regular(x, at.region):
             return [(x, at, False)]
         # The parameters may drop out, as from n − jσ at j = 0.
-        rest = Quotient(x.top.subs({v: 0 for v in x.variables if v >= self.whole}), self.one.top)
+        rest = self._bare(x)
         others, zeros = self.zeros(x - rest, at)
         if not self.form(rest) or not all(self.regular(x, part.region) for part in others):
             raise OutOfReach("an argument that is not linear in the whole symbols")

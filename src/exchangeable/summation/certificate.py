@@ -13,7 +13,7 @@ from sympy import Expr
 from exchangeable.kernel.identities import Goal, Identity, fraction, recurrence_goal
 from exchangeable.kernel.induction import Cases, Induction, Operator, Proof, Residues, Telescoping
 from exchangeable.kernel.regions import OutOfReach, Region
-from exchangeable.kernel.terms import Piece
+from exchangeable.kernel.terms import GAMMA, HARMONIC, STIRLING, Piece
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.printing import latex, text
 from exchangeable.summation.evaluation import evaluate
@@ -25,6 +25,11 @@ Line: TypeAlias = tuple[int, list[Any]]
 
 _LARGEST_SHOWN = 6
 _ROW = 64
+_RULES = {
+    GAMMA: "the recurrence of the factorial, whose reciprocal is 0 at negative integers",
+    HARMONIC: "the recurrence of the harmonic numbers and polygammas",
+    STIRLING: "the triangular recurrence of the Stirling numbers",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,7 +117,11 @@ def equation(show: Any, sides: Sequence[Any]) -> str:
 
     def signed(term: Expr) -> str:
         c, rest = term.as_coeff_Mul()
-        turned = [x for x in sympy.Mul.make_args(rest) if x.is_Add and x.could_extract_minus_sign()]
+        turned = [
+            x
+            for x in sympy.Mul.make_args(rest)
+            if x.is_Add and all(y.could_extract_minus_sign() for y in x.args)
+        ]
         if turned and c > 0:
             c, rest = -c, rest / turned[0] * -turned[0]
         return f"+ {show(c * rest)}" if c > 0 else f"- {show(-c * rest)}"
@@ -141,6 +150,8 @@ class _State(NamedTuple):
     proof: Proof | None
     point: dict[Expr, Expr] | None
     """The values given to symbols so far, while the goal is still left − right."""
+    summand: list[Expr] | None = None
+    """If the goal is a recurrence applied to one sum, the same applied to its summand F."""
 
 
 class _Account:
@@ -166,7 +177,11 @@ class _Account:
         divides = not operator and any(fraction(side)[1] != 1 for side in (left, right))
         cleared = ", times their divisors" * divides
         yield 0, ["Proof. Let ", name, f" be the left side less the right{cleared}."]
+        kinds = {atom.kind for piece in goal.pieces for atom, _ in piece.atoms}
+        if rules := [rule for kind, rule in _RULES.items() if kind in kinds]:
+            yield 0, [f"Terms are compared by {', and by '.join(rules)}."]
         yield from self._proof(0, _State(name, goal.pieces, region, proof, point))
+        yield 0, ["This proves the claim."]
 
     def _where(
         self, region: Region, first: Iterable[Any] = (), known: Region = frozenset()
@@ -176,7 +191,7 @@ class _Account:
 
     def _below(self, state: _State) -> Iterator[tuple[dict[Expr, Expr], _State]]:
         """The goals that the next step leaves and that have points, with its substitutions."""
-        name, pieces, region, proof, point = state
+        name, pieces, region, proof, point, _ = state
         assert proof is not None
         ring, writer, step = self.ring, self.writer, proof.step
         goals = step.goals(ring, ring.collect(pieces))
@@ -270,11 +285,24 @@ class _Account:
                     (name, writer.pieces(self.ring.collect(last.pieces), last.region)),
                 ],
             )
+        sums = [piece for piece in self.ring.collect(state.pieces) if piece.depth]
+        if (
+            last.proof
+            and isinstance(last.proof.step, Telescoping)
+            and [x.depth for x in sums] == [1]
+        ):
+            f = sympy.Function("F")(*name.args, writer.symbols[self.ring.free])
+            yield (
+                level + 1,
+                ["The summand of ", state.name, " is ", (f, writer.terms([sums[0][2:]]))],
+            )
+            last = last._replace(summand=_recurrence_side(writer, step.operator, f))
         yield from self._proof(level + 1, last._replace(name=name, point=None))
 
     def _telescoping(self, level: int, state: _State, step: Telescoping) -> Iterator[Line]:
-        (name, pieces, region, proof, _), ring, writer = state, self.ring, self.writer
+        (name, pieces, region, proof, _, summand), ring, writer = state, self.ring, self.writer
         assert proof is not None
+        left = ring.collect(step.goals(ring, [piece for piece in pieces if piece.depth])[0])
         if step.image:
             [(index, piece)] = step.certificates
             change = [writer.form(step.image), " in place of ", writer.symbols[index]]
@@ -293,19 +321,14 @@ class _Account:
                         (g(i), writer.terms(terms)),
                     ],
                 )
-                yield (
-                    level,
-                    [
-                        "Subtract ",
-                        g(i + 1),
-                        " less ",
-                        g(i),
-                        ", which sums to 0 over ",
-                        i,
-                        ", from the summand.",
-                    ],
-                )
-        left = ring.collect(step.goals(ring, [piece for piece in pieces if piece.depth])[0])
+                difference = [g(i + 1), -g(i)]
+                if summand and len(groups) == 1 and not any(piece.depth for piece in left):
+                    yield level, ["Away from the ends of that range, ", (summand, difference)]
+                else:
+                    yield (
+                        level,
+                        ["From the summand take these terms, whose sum is 0: ", (difference,)],
+                    )
         yield (
             level,
             [
@@ -323,7 +346,9 @@ class _Account:
                 level,
                 ["With its other terms, ", (name, writer.pieces(ring.collect(rest), region))],
             )
-            yield from self._proof(level, state._replace(pieces=rest, proof=proof.proofs[0]))
+            yield from self._proof(
+                level, state._replace(pieces=rest, proof=proof.proofs[0], summand=None)
+            )
 
 
 def _after(given: dict[Expr, Expr], values: dict[Expr, Expr]) -> dict[Expr, Expr]:

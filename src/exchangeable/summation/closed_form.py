@@ -15,7 +15,7 @@ from exchangeable.kernel.reading import Reader
 from exchangeable.kernel.regions import OutOfReach, bounds, dot, plus
 from exchangeable.kernel.terms import HARMONIC, Atom, Piece, times
 from exchangeable.numbers.precision import exactly
-from exchangeable.summation.proving import Candidate, certify, deadline, formulas
+from exchangeable.summation.proving import Candidate, certify, deadline, formulas, restored
 from exchangeable.summation.search import (
     active,
     certificates,
@@ -48,9 +48,9 @@ def closed_form(formula: Any) -> Expr:
         >>> ex.closed_form("Sum(harmonic(j), (j, 1, n))")
         -n + (n + 1)*harmonic(n)
     """
-    (formula,), _ = formulas(formula=formula)
+    (read,), _ = formulas(formula=formula)
     with exactly():
-        return _replaced(formula, sympy.true, deadline(2))
+        return restored(_replaced(read, sympy.true, deadline(2)), formula)
 
 
 def _replaced(formula: Any, condition: Any, until: float) -> Any:
@@ -82,8 +82,11 @@ def _proved(formula: Expr, condition: Any, until: float) -> Expr | None:
             guesses.append(_guess(formula, condition, order, until))
     with suppress(OutOfReach):
         allowed = set(certify(formula, formula, condition, until)[1])
-        for repairs in (0, _MOST_EXCEPTIONS):
-            for guess in dict.fromkeys(x for x in guesses if not x.has(sympy.Sum, sympy.Product)):
+        guesses = [x for x in dict.fromkeys(guesses) if not x.has(sympy.Sum, sympy.Product)]
+        (_, low, high), empty = formula.limits[-1], int(isinstance(formula, sympy.Product))
+        guarded = [sympy.Piecewise((x, high >= low), (empty, True)) for x in guesses]
+        for repairs, tried in ((0, guesses + guarded), (_MOST_EXCEPTIONS, guesses)):
+            for guess in dict.fromkeys(tried):
                 for candidate in _repaired(guess, formula, condition, until, allowed, repairs):
                     return candidate
     return None

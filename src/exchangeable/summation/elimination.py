@@ -22,6 +22,7 @@ def by_powers(ring: Ring, polynomial: Any, variables: Sequence[int]) -> dict[Any
     for v in variables:
         parts, found, x = found, {}, ring.variables[v].top
         for key, rest in parts.items():
+            ring.tick()
             for power in range(rest.degrees()[v] + 1):
                 rest, coefficient = divmod(rest, x)
                 if not coefficient.is_zero():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from math import lcm, prod
+from math import inf, lcm, prod
 from time import thread_time
 from typing import Any
 
@@ -10,11 +10,11 @@ import sympy
 from sympy import Expr
 
 from exchangeable.kernel.identities import Goal, Identity, whole_symbols
-from exchangeable.kernel.regions import OutOfReach
+from exchangeable.kernel.regions import OutOfReach, bounds, meet, plus
 from exchangeable.kernel.stirling import Stirling
 from exchangeable.numbers.budget import limits
 from exchangeable.numbers.inputs import to_expression
-from exchangeable.numbers.printing import brief
+from exchangeable.numbers.printing import brief, text
 from exchangeable.numbers.symbols import by_name
 from exchangeable.summation.certificate import IdentityCertificate
 from exchangeable.summation.search import Differs, NoRecurrence, hull, prove
@@ -84,6 +84,12 @@ def formulas(**given: Any) -> tuple[list[Expr], list[Expr]]:
     )
 
 
+def restored(result: Any, *given: Any) -> Any:
+    """A result in the user's own symbols, where some of them were taken for whole numbers."""
+    own = by_name(x for formula in given for x in getattr(formula, "free_symbols", ()))
+    return result.xreplace({x: own.get(str(x), x) for x in result.free_symbols})
+
+
 def certify(
     left: Expr,
     right: Expr,
@@ -126,15 +132,30 @@ def _certified(
         except NoRecurrence as found:
             summand = Writer(goal, both).terms([found.args[0][2:]])
             raise OutOfReach(f"a recurrence for terms such as {brief(summand)}") from None
-        holes += [sympy.And(*goal.case, *Writer(goal, both).conditions(x)) for x in goal.holes]
+        holes += _holes(goal, identity)
     identity.confirm(proofs)
     return IdentityCertificate(((identity, tuple(proofs)),)), holes
 
 
+def _holes(goal: Goal, identity: Identity) -> list[Any]:
+    """Formulas that are hardly ever defined would be equal for no good reason."""
+    if not goal.holes:
+        return []
+    units, writer = goal.ring.units[: goal.ring.free], Writer(goal, sympy.Tuple(*identity[:2]))
+    symbols = zip(goal.symbols, units, strict=True)
+    known = meet(plus(unit, -bool(x.is_positive)) for x, unit in symbols if x.is_nonnegative)
+    holes = [sympy.And(*goal.case, *writer.conditions(hole, known)) for hole in goal.holes]
+    wide = any(inf in map(abs, bounds(region, unit)) for region in goal.regions for unit in units)
+    if identity.condition is sympy.true and not (wide or (goal.case and not identity.periods)):
+        where = sympy.Or(*holes)
+        raise OutOfReach("a side that is undefined" + f" for {text(where)}" * (where != sympy.true))
+    return holes
+
+
 def reason(error: OutOfReach) -> str:
     """What was out of reach, in words."""
-    what, *where = (x if isinstance(x, str) else brief(x) for x in error.args)
-    return what + "".join(f", in {x}," for x in where if x != what) + " is out of reach"
+    parts = dict.fromkeys(x if isinstance(x, str) else brief(x) for x in error.args)
+    return "one part is out of reach: " + ", in ".join(parts)
 
 
 def _point(goal: Goal, values: list[int]) -> Point:

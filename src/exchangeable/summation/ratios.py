@@ -20,7 +20,12 @@ def shift_ratio(formula: Expr, shift: Mapping[Expr, Expr]) -> Expr | None:
     if isinstance(formula, sympy.Product) and len(formula.limits) == 1:
         [(index, low, high)] = formula.limits
         more, term = sympy.expand(high.xreplace(shift) - high), formula.function
-        if more in (0, 1) and not (term.has(*shift) or low.has(*shift)):
+        # A product that is still empty one step on has the ratio 1.
+        if (
+            more in (0, 1)
+            and (high - low + 1).is_nonnegative
+            and not (term.has(*shift) or low.has(*shift))
+        ):
             return term.xreplace({index: high + 1}) ** more
         return None
     if formula.is_Pow and not formula.base.has(*shift):

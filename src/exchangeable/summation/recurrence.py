@@ -19,7 +19,7 @@ from exchangeable.numbers.symbols import find
 from exchangeable.summation.certificate import IdentityCertificate, equation
 from exchangeable.summation.elimination import content
 from exchangeable.summation.evaluation import evaluate
-from exchangeable.summation.proving import deadline, formulas, reason
+from exchangeable.summation.proving import deadline, formulas, reason, restored
 from exchangeable.summation.search import (
     Differs,
     certificates,
@@ -94,7 +94,7 @@ def recurrence(formula: Any, n: Any) -> Recurrence:
         >>> ex.recurrence("Sum(binomial(n, j)**2, (j, 0, n))", n)
         (n + 1)*f(n + 1) - 2*(2*n + 1)*f(n) = 0, f(1) = 2
     """
-    (formula,), _ = formulas(formula=formula)
+    given, ((formula,), _) = formula, formulas(formula=formula)
     symbol = find(n, formula.free_symbols) or n
     if not (getattr(symbol, "is_integer", False) and symbol.is_nonnegative):
         raise ValueError(
@@ -103,12 +103,14 @@ def recurrence(formula: Any, n: Any) -> Recurrence:
         )
     try:
         with exactly():
-            return _recurrence(formula, symbol, deadline(10))
+            return _recurrence(formula, symbol, deadline(10), given)
     except OutOfReach as error:
-        raise ValueError(f"found no recurrence for {brief(formula)}: {reason(error)}") from None
+        raise ValueError(
+            f"found no recurrence for {brief(formula)}, since {reason(error)}"
+        ) from None
 
 
-def _recurrence(formula: Expr, n: Expr, until: float) -> Recurrence:
+def _recurrence(formula: Expr, n: Expr, until: float, given: Any) -> Recurrence:
     start = int(bool(n.is_positive))
     while True:
         identity = Identity(formula, sympy.S.Zero, sympy.Ge(n, start, evaluate=False))
@@ -130,16 +132,20 @@ def _recurrence(formula: Expr, n: Expr, until: float) -> Recurrence:
     found = {shift[v]: writer.quotient(c) for shift, c in operator}
     sizes = [sympy.Integer(start + i) for i in range(order)]
     for factor in ring.factors(operator[-1][1])[1]:
-        form = ring.form(factor)
-        if form and form[v] and not ring.nonzero(factor.top, hull(goal)):
-            sizes.append(n - writer.form(form) / form[v] + order)
-    initial = {
-        int(x) if x.is_Integer else x: to_sympy(evaluate(formula, {n: from_sympy(x)}))
-        for x in sizes
-    }
-    certificate = IdentityCertificate(((identity._replace(operator=operator), (proof,)),))
+        *lower, slope = factor.coefficients(v)
+        if len(lower) == 1:
+            root = writer.argument(lower[0] * slope**-1 * -1)
+            whole = all(x.is_integer for x in root.atoms() - root.atoms(sympy.Rational))
+            if whole and root.is_integer is not False and not (root - start).is_negative:
+                sizes.append(root + order)
+    values = (to_sympy(evaluate(formula, {n: from_sympy(x)})) for x in sizes)
+    coefficients = (found.get(i, sympy.S.Zero) for i in range(order + 1))
+    initial = restored(sympy.Tuple(*zip(sizes, values, strict=True)), given)
     return Recurrence(
-        n, tuple(found.get(i, sympy.S.Zero) for i in range(order + 1)), initial, certificate
+        restored(n, given),
+        tuple(restored(c, given) for c in coefficients),
+        {int(x) if x.is_Integer else x: value for x, value in initial},
+        IdentityCertificate(((identity._replace(operator=operator), (proof,)),)),
     )
 
 

@@ -167,8 +167,8 @@ def ansatz(
         return None
     seeds = dict.fromkeys(term for parts in _aligned(ring, moved) for term in parts)
     candidates = dict.fromkeys(
-        (i, (c * ring.variables[i] ** e, atoms))
-        for e in range(2)
+        (i, (c * factor, atoms))
+        for factor in (ring.one, *(ring.variables[i] for i in indices))
         for steps in sorted(range(-max(reach, 1), 2), key=abs)
         for i in indices
         for seed in seeds

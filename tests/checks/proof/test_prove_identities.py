@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 import sympy
-from sympy import Eq, Ne, Piecewise, Sum, harmonic, polygamma, rf
+from sympy import Eq, Piecewise, Sum, harmonic, polygamma, rf
 
 import exchangeable as ex
 from exchangeable import alpha, n, sigma, t, theta
@@ -20,6 +20,8 @@ def sides(table):
 
 TRUE = f"""
 rf(2*a, 2*n) = 4**n*rf(a, n)*rf(a + 1/2, n)
+Sum(binomial(j + theta - 1, theta - 1), (j, 0, n)) = binomial(n + theta, n)
+rf(n, sigma)*(n + sigma) = n*rf(n + 1, sigma)
 rf(-x, n) = (-1)**n*ff(x, n)
 binomial(-n, m) = (-1)**m*binomial(n + m - 1, m)
 gamma(n + 1/2) = sqrt(pi)*factorial(2*n)/(4**n*factorial(n))
@@ -64,6 +66,8 @@ Sum(stirling2(n, j), (j, 1, n)) = Sum(stirling2(n, n - j), (j, 0, n - 1))
 """
 FALSE = f"""
 n**2 = n = 2
+Sum(rf(-j, theta), (j, 2, n)) = 0 = 2
+n*rf(-3, theta) = 0 = 1
 Sum({POLYA}, (j, 1, n)) = 1 = 1
 Sum(binomial(n, j), (j, 0, 7)) = 2**n = 8
 Sum((-1)**j*factorial(j - 1)*stirling2(n, j), (j, 1, n)) = 0 = 1
@@ -111,7 +115,7 @@ def test_a_whole_symbol_ranges_over_all_that_it_may_be(assumption, holds):
 
 
 def test_points_where_a_side_is_undefined_are_left_out_and_named():
-    assert ex.prove_equal("factorial(n)/(n - 1)", "n*factorial(n - 2)").assumptions == (Ne(n, 1),)
+    assert ex.prove_equal("factorial(n)/(n - 1)", "n*factorial(n - 2)").assumptions == (n > 1,)
     assert (
         "undefined"
         in ex.prove_equal("Sum((j - 3)/(j**2 - 9), (j, 1, n))", "harmonic(n + 3) - 11/6").detail
@@ -150,7 +154,7 @@ def test_a_symbol_in_factorials_alone_may_be_a_parameter():
 )
 def test_the_rest_is_undecided_and_says_why(left, right, part, monkeypatch):
     monkeypatch.setattr(ex.limits, "steps", 2 * 10**7)
-    with pytest.raises(AssertionError, match=f"undecided: .*({part}).* is out of reach"):
+    with pytest.raises(AssertionError, match=f"undecided: .*out of reach: .*{part}"):
         ex.testing.assert_identity(left, right)
 
 

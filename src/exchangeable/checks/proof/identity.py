@@ -79,7 +79,7 @@ def decide(left: Expr, right: Expr, outcome: Any = None) -> Verdict:
         return Verdict(
             _EQUAL, None, "enclosures that overlap may still differ, so use exact values"
         )
-    return Verdict(_EQUAL, None, f"{gap}, and no point was found where the sides differ")
+    return Verdict(_EQUAL, None, f"{gap}. No point was found where the sides differ")
 
 
 def _certify(
@@ -89,14 +89,7 @@ def _certify(
 
 
 def _require_defined(left: Expr, right: Expr, holes: list[Any]) -> None:
-    """Formulas that are hardly ever defined would be equal for no good reason."""
-    for hole in holes:
-        relations = sympy.And.make_args(hole)
-        if len(hole.free_symbols) < 2 and not any(
-            getattr(x, "rel_op", "") in ("==", "<=") for x in relations
-        ):
-            where = "everywhere" if hole is sympy.true else f"for all {text(hole)}"
-            raise OutOfReach(f"a side that is undefined {where}")
+    """A divisor that was cleared might be zero for every n."""
     if holes or any(fraction(side)[1] != 1 for side in (left, right)):
         trials = Trials(left, right, deadline(0.5))
         if not next(trials.values({}, 100), None):
