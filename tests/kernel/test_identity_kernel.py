@@ -263,6 +263,7 @@ def certificate(coefficient=ONE, atom=None, exponent=1, region=RANGE, depth=1):
                 certificate((J - Y) ** -1),
                 certificate(I),
                 certificate(depth=0),
+                certificate(region=RANGE | {(0, 0, 1, 0)}),
                 certificate(depth=3),
                 certificate(depth=2),
                 certificate(region=POSITIVE | {(0, 0, 1, 0, 0)}),

@@ -87,7 +87,7 @@ def formulas(**given: Any) -> tuple[list[Expr], list[Expr]]:
 def restored(result: Any, *given: Any) -> Any:
     """A result in the user's own symbols, where some of them were taken for whole numbers."""
     own = by_name(x for formula in given for x in getattr(formula, "free_symbols", ()))
-    return result.xreplace({x: own.get(str(x), x) for x in result.free_symbols})
+    return result.xreplace({x: y for x in result.free_symbols if (y := own.get(str(x), x)) != x})
 
 
 def certify(
