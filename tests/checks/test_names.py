@@ -109,3 +109,10 @@ def test_draws_with_species_that_have_no_name():
     testing.assert_samples_from(draws, ex.DeMorgan(2), names=True)
     with pytest.raises(AssertionError):
         testing.assert_samples_from(draws, ex.DeMorgan(2), names=[0, 2])
+
+
+@pytest.mark.parametrize("compare", [ex.total_variation, ex.prove_equal])
+def test_laws_by_position_are_not_compared_under_other_labels(compare):
+    coin = ex.Multinomial(["1/10", "9/10"])
+    with pytest.raises(ValueError, match="labels differ"):
+        compare(coin.named("HT").frequencies(2), coin.named("TH").frequencies(2))

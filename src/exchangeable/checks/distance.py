@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 from flint import arb
 
-from exchangeable.checks.names import Pair
+from exchangeable.checks.names import Pair, require_same_labels
 from exchangeable.distribution.finite import Distribution
 from exchangeable.histories.walk import Walk, class_estimate, require_nodes
 from exchangeable.numbers.expressions import from_sympy, to_sympy
@@ -53,11 +53,7 @@ def total_variation(a: Any, b: Any, n: int | None = None, *, names: bool = True)
         else:
             return answer(partial(_along_sequences, pair, to_integer(n, "n")), pair.digits)
 
-    if a.name != b.name and all(law.name.startswith("frequencies (") for law in (a, b)):
-        raise ValueError(
-            f"these laws count by position, and their labels differ: {a.name} and {b.name}. "
-            "Pass the two models and n, to compare them by name"
-        )
+    require_same_labels(a, b)
 
     def distance() -> Value:
         p, q = dict(a._formulas.all_pairs()), dict(b._formulas.all_pairs())

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from exchangeable.distribution.finite import Distribution
 from exchangeable.histories.process import CombinedProcess, Process, Sizes
 from exchangeable.models.base.definition import Categories
 from exchangeable.models.base.model import Model, require_model
@@ -149,3 +150,11 @@ class _Widened(Process):
 
     def key(self, state: Any) -> Hashable:
         return None if state is None else self._inner.key(state)
+
+
+def require_same_labels(a: Distribution[Any], b: Distribution[Any]) -> None:
+    if a.name != b.name and all(law.name.startswith("frequencies (") for law in (a, b)):
+        raise ValueError(
+            f"these laws count by position, and their labels differ: {a.name} and {b.name}. "
+            "Pass the two models themselves, to compare them by name"
+        )

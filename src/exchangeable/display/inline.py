@@ -34,6 +34,8 @@ def latex(x: Any) -> str:
         return str(written).strip("$").removeprefix(r"\displaystyle ").replace("align*", "aligned")
     if isinstance(x, Table) or hasattr(x, "table"):
         return _array(x if isinstance(x, Table) else x.table())
+    if hasattr(x, "cdf"):
+        raise TypeError("x is a law with no short name: typeset its .pdf(x), .cdf(x) or a moment")
     if isinstance(x, Mapping):
         pairs = (f"{latex(key)}: {latex(value)}" for key, value in x.items())
         return rf"\left\{{{', '.join(pairs)}\right\}}"

@@ -12,6 +12,7 @@ from exchangeable.distribution.continuous import Atoms, ContinuousLaw
 from exchangeable.numbers.computed import Divergent, computed
 from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
 from exchangeable.numbers.precision import enclosing, exactly
+from exchangeable.numbers.printing import latex
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import Count, factorial, power, rising, rising_ratio, whole
 from exchangeable.numbers.values import ONE, ZERO, Value, bit_size, enclose, total
@@ -38,6 +39,10 @@ class Beta(ContinuousLaw):
 
     def _symbols(self) -> frozenset[Expr]:
         return free_symbols(self.a) | free_symbols(self.b)
+
+    def _repr_latex_(self) -> str:
+        a, b = (latex(to_sympy(x), inline=True) for x in (self.a, self.b))
+        return rf"$\operatorname{{Beta}}\left({a}, {b}\right)$"
 
     def _density(self, x: Value) -> Value:
         a, b = self.a, self.b
@@ -128,6 +133,9 @@ class Atom(ContinuousLaw):
 
     def _symbols(self) -> frozenset[Expr]:
         return free_symbols(self.point)
+
+    def _repr_latex_(self) -> str:
+        return rf"$\delta_{{{latex(to_sympy(self.point), inline=True)}}}$"
 
     def _density(self, x: Value) -> Value:
         return ZERO

@@ -172,7 +172,7 @@ def test_positions_that_a_zero_has_moved_are_refused():
     model = ex.PitmanYor(1, "1/2")
     for first in (model.given([2, 0, 1]), model.given([2]).given([0, 0, 1])):
         assert first.predict().old == (F(3, 8), F(1, 8)) and first.given([1]).discovery() == F(2, 5)
-        with pytest.raises(ValueError, match="mappings from labels"):
+        with pytest.raises(ValueError, match="mappings from words"):
             first.given([1]).given([0, 0, 1])
     assert model.given({0: 2, 1: 0, 2: 1}).given({2: 1}).discovery() == F(2, 5)
     with pytest.raises(ValueError, match="had a zero"):
@@ -211,3 +211,12 @@ def test_components_must_agree_on_what_is_new():
     mixture = ex.Mixture([("1/3", ex.Laplace(3).given([1, 0, 2])), ("2/3", ex.Laplace(3))])
     with pytest.raises(ValueError, match="different species"):
         mixture.new_species(3)
+
+
+def test_latex_names_the_labelled_data_and_the_posterior():
+    coin = ex.Laplace(2).named(["50%", "T"]).given([3, 1])
+    assert r"\text{50\%}\colon 3, \text{T}\colon 1" in ex.latex(coin)
+    assert ex.latex(coin.chance("T")) == r"\operatorname{Beta}\left(2, 4\right)"
+    either = ex.Mixture([("1/2", ex.Laplace(2)), ("1/2", ex.Multinomial([1, 0]))])
+    with pytest.raises(TypeError, match="pdf"):
+        ex.latex(either.chance(0))

@@ -8,6 +8,7 @@ import sympy
 from flint import fmpq
 from sympy import Expr
 
+from exchangeable.checks.names import require_same_labels
 from exchangeable.checks.proof.identity_witness import Trials, Witness
 from exchangeable.checks.verdict import Counterexample, Verdict
 from exchangeable.distribution.finite import Distribution
@@ -40,6 +41,7 @@ def prove_identity(a: Any, b: Any) -> Verdict:
             "compare a formula with the law's .pmf(k) or .mean()"
         )
     if all(laws):
+        require_same_labels(a, b)
         return _compare_laws(a, b)
     (left, right), whole = formulas(a=a, b=b)
     verdict = decide(left, right)

@@ -85,8 +85,9 @@ def _named(categories: Categories, keys: list[Hashable] | None, listed: list[Cou
     seen = _numbered(categories, keys, listed)
     if any(j >= categories.renumbered and count != 0 for j, count in seen.by_category.items()):
         raise ValueError(
-            "the earlier counts had a zero, which is no species, so their positions are not the "
-            "categories' numbers: give all the counts as mappings from labels, or leave zeros out"
+            "the earlier counts had a zero or a gap, which is no species, so their positions are "
+            "not the categories' numbers: number the species without gaps, or give all the counts "
+            "as mappings from words"
         )
     return seen
 

@@ -294,7 +294,12 @@ class Given(Model):
         elif self.form == "totals":
             shown = "n = {}, k = {}".format(*map(latex, self.counts))
         else:
-            shown = ", ".join([*map(latex, self.counts[:8]), *[r"\ldots"] * (len(self.counts) > 8)])
+            counts = list(map(latex, self.counts[:8]))
+            if (labels := self._categories.labels) and len(labels) >= len(self.counts):
+                from exchangeable.display.inline import latex as typeset
+
+                counts = [rf"{typeset(x)}\colon {c}" for x, c in zip(labels, counts, strict=False)]
+            shown = ", ".join([*counts, *[r"\ldots"] * (len(self.counts) > 8)])
         return rf"\left({self.model._latex_name()} \mid {shown}\right)"
 
 
