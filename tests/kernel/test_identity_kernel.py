@@ -25,8 +25,16 @@ from sympy import (
 
 import exchangeable as ex
 from exchangeable import n
-from exchangeable.kernel.identities import Identity, whole_symbols
-from exchangeable.kernel.induction import Cases, Induction, Proof, Residues, Telescoping, confirm
+from exchangeable.kernel.identities import Identity, fraction, whole_symbols
+from exchangeable.kernel.induction import (
+    Cases,
+    Induction,
+    Proof,
+    Residues,
+    Telescoping,
+    _is_finite_sum,
+    confirm,
+)
 from exchangeable.kernel.reading import Reader
 from exchangeable.kernel.regions import OutOfReach, bounds, meet, narrowed, outside
 from exchangeable.kernel.terms import (
@@ -113,7 +121,12 @@ def total(goal, writer, pieces, point):
         Sum(Min(u, 1), (u, 0, Min(u, 1) + 1)),
         Product(2 * j * (a * j + 1) / (2 * j + 1), (j, u, v)),
         Product((j**2 + 1) ** 2 * u, (j, u + 3, v + 3)) ** -1,
-        Product(j**2 + a, (j, -2, 1)),
+        Product(j**2 + a, (j, -2, 1)) + Product(j**2 + 2, (j, 0, 2)) + Product(abs(j), (j, -3, -1)),
+        Sum(polygamma(0, j + Rational(1, 2)), (j, -2, 0)) + Sum(2**j, (j, 0, 5)),
+        (2**210 + 1) ** u / 2 ** (210 * u),
+        Sum(Sum(i, (i, 0, j)) * Sum(i + 3, (i, -1, j)) + Product(i + a, (i, 1, j)), (j, 0, u)),
+        Sum(j + 3, (j, 0, u)) * Sum(i + 2 * j, (i, 0, j), (j, 0, u)),
+        Piecewise((-sympy.oo, u > 0), (1, True)),
         Product(j, (j, u, 2)) ** -1,
     ],
     ids=str,
@@ -121,11 +134,13 @@ def total(goal, writer, pieces, point):
 def test_pieces_have_the_values_of_their_formula(formula):
     [goal] = Identity(formula, sympy.S.Zero, (u > -9) & (v > -9)).goals()
     writer, pieces = Writer(goal, formula), goal.ring.collect(goal.pieces)
+    for piece in pieces:
+        assert _is_finite_sum(goal.ring, piece)
     for point in product(range(-2, 3), range(-2, 3) if formula.has(v) else [0]):
         true = by_terms(formula.subs({u: point[0], v: point[1]}, simultaneous=True))
         spare = (*point, *[0] * (goal.ring.whole - 2))
         undefined = any(inside(hole, spare) for hole in goal.holes)
-        assert undefined == true.has(sympy.nan, sympy.zoo), point
+        assert undefined == true.has(sympy.nan, sympy.zoo, -sympy.oo), point
         gap = total(goal, writer, pieces, point) - (0 if undefined else true)
         assert abs(gap.subs(a, AT).evalf(12, chop=True)) < 1e-9, point
 
@@ -134,6 +149,12 @@ def test_pieces_have_the_values_of_their_formula(formula):
     "formula",
     [
         gamma(u**2),
+        sympy.beta(b, -b - u),
+        gamma(1 / (u + 9)),
+        gamma((a + u + 9) / (a + v + 9)),
+        1 / (1 + 1 / u),
+        rf(sympy.oo, u, evaluate=False),
+        Product(2, (i, 1, u), (j, 1, u)),
         rf(u, b),
         rf(u + 8, a),
         ff(a, a + u),
@@ -189,7 +210,15 @@ def test_a_symbol_is_a_parameter_only_where_formulas_are_continuous_in_it():
         assert whole_symbols(formula, generic=True) == [u]
 
 
+def test_clearing_divisors_keeps_the_value():
+    x, y, z = 2**n + 1, harmonic(n), 3**n + n
+    for formula in (a / x + 2 / y**2 + 3 / z, a / x / z, (1 / x + 2) ** 2, (a + 1 / y) ** -2):
+        top, bottom = fraction(formula)
+        assert bottom != 1 and (top / bottom - formula).subs({n: 3, a: AT}) == 0
+
+
 def test_bounds_hold_at_every_whole_point():
+    assert narrowed(frozenset(), (0, 0, 1)) == [frozenset()]
     forms = [(1, 0, 2), (-1, 2, 0), (-2, -2, 5), (3, -1, 1), (0, -1, 3), (2, 0, -1), (-1, 1, -4)]
     points = list(product(range(-6, 7), repeat=2))
     for chosen in product(forms, repeat=3):
@@ -246,6 +275,7 @@ def test_quotients_are_kept_in_lowest_terms():
         (X - X) ** -1
 
 
+SAME = (((0,), Reader(1, 0, 1, 0).one),)
 RANGE = POSITIVE | {(0, 0, 1, 0, 0), (1, 0, -1, 0, 0)}
 
 
@@ -408,11 +438,23 @@ def test_no_tampering_with_a_proof_makes_it_prove_a_false_identity():
         Identity(1 / (2**n + 1) + 1 / (3**n + 1), 2 / ((2**n + 1) * (3**n + 1))),
         Identity((1 / harmonic(n) + 1) ** 2, (1 + harmonic(n)) ** 2 / harmonic(n)),
         Identity(Piecewise((1, Eq(n, 1)), (0, True)), sympy.S.Zero),
-        Identity(2**n, sympy.S.Zero, operator=(((0,), Reader(1, 0, 1, 0).one),)),
+        Identity(2**n, sympy.S.Zero, operator=SAME),
+        Identity(sympy.sin(sympy.pi * a), sympy.S.Zero, periods=((a, 1),)),
+        Identity(2**n, 2 ** sympy.Symbol("n'", integer=True), periods=((n, 1),)),
+        Identity(Piecewise((1, Eq(n, 5)), (0, True)), sympy.S.Zero, sympy.Ne(n, 3), operator=SAME),
+        Identity(Piecewise((1, Eq(n, 1)), (0, True)), sympy.S.Zero, sympy.Ne(n, 3), operator=SAME),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_a_false_identity_leaves_a_goal(identity):
     for count in range(4):
         with pytest.raises(OutOfReach):
             identity.confirm([None] * count)
+
+
+@pytest.mark.parametrize(
+    "formula, periods", [(2**n / (n - 1), ()), (2**n, ((n, 2),))], ids=["hole", "remainders"]
+)
+def test_a_recurrence_is_not_claimed_across_a_hole_or_a_change_of_variable(formula, periods):
+    with pytest.raises(OutOfReach):
+        list(Identity(formula, sympy.S.Zero, periods=periods, operator=SAME).goals())

@@ -43,7 +43,7 @@ from exchangeable.kernel.terms import (
     times,
 )
 
-BRANCHING = {
+BRANCHING: dict[Any, Any] = {
     sympy.Piecewise: lambda *pairs: pairs,
     sympy.Abs: lambda x: [(x, sympy.Ge(x, 0, evaluate=False)), (-x, True)],
     sympy.Min: lambda *xs: [(x, sympy.And(*(x <= y for y in xs))) for x in xs],
@@ -367,26 +367,23 @@ class Reader(Algebra):
     def _gamma_function(
         self, head: Any, args: list[Quotient], at: Place, power: int
     ) -> list[Piece]:
-        count = self.form(args[-1])
-        if len(args) == 2 and head is not sympy.beta and not self.form(args[-1], True):
+        count, factors = self.form(args[-1]), GAMMAS[head](*args)
+        if len(args) == 2 and not self.form(args[-1], True):
             # Where the count happens to be whole and two poles meet, the value jumps: rf(−3, a) is
             # 0 for all a but 0, 1, 2 and 3. So the poles must be excluded above or below.
-            above, *below = (self._positive(x, at) for x, _ in GAMMAS[head](*args))
-            if not (above or all(below)):
-                raise OutOfReach(
-                    "a count that is not whole, unless the symbols are declared positive"
-                )
+            above, below = ([self._positive(x, at) for x, e in factors if e == s] for s in (1, -1))
+            smooth = head is sympy.beta and not self.form(args[0] + args[1])
+            if not (smooth or all(above) or all(below)):
+                raise OutOfReach("a count that is not whole, with symbols not known to be positive")
         if head is not sympy.binomial or not count:
-            return self._gammas(GAMMAS[head](*args), at, power)
+            return self._gammas(factors, at, power)
         # A binomial coefficient is 0 if its lower argument is negative, whatever the upper one.
         found = [
             p
             for part in at.where(negation(count))
             for p in self.rational(self.one * 0, part, power)
         ]
-        return found + [
-            p for part in at.where(count) for p in self._gammas(GAMMAS[head](*args), part, power)
-        ]
+        return found + [p for part in at.where(count) for p in self._gammas(factors, part, power)]
 
     def _positive(self, x: Quotient, at: Place) -> bool:
         """Whether x is a form that is not negative, plus a positive function of the parameters."""

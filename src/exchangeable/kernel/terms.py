@@ -80,7 +80,7 @@ class Algebra(Ring):
     def __init__(self, free: int, indices: int, parameters: int, deadline: float) -> None:
         super().__init__(free, indices, parameters, deadline)
         self.unit: Term = self.one, NO_ATOMS
-        self._ladders: dict[Any, list[Any]] = {}
+        self._ladders: dict[Any, list[Quotient]] = {}
         for name in ("term", "family", "kinship", "moved_term", "_collected", "_cells", "_slices"):
             setattr(self, name, cache(getattr(self, name)))
 
@@ -277,7 +277,8 @@ class Algebra(Ring):
             for v in x.variables
             if v >= self.whole
         ]
-        return self.nonzero(x.bottom, region) and any(self.nonzero(s, region) for s in slopes)
+        # Where the denominator is zero, so are all these numerators.
+        return any(self.nonzero(s, region) for s in slopes)
 
 
 def within(pieces: Iterable[Piece], *forms: Form) -> list[Piece]:

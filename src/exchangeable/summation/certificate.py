@@ -164,7 +164,8 @@ class _Account:
 
     def lines(self, proof: Proof | None) -> Iterator[Line]:
         goal, (left, right, *_, operator) = self.goal, self.identity
-        name, point = next(self.names)(*goal.symbols), None if goal.case or operator else {}
+        name = next(self.names)(*goal.symbols)
+        point: dict[Expr, Expr] | None = None if goal.case or operator else {}
         if operator:
             goal, f = recurrence_goal(goal, operator), sympy.Function("f")(*goal.symbols)
             yield 0, ["Let ", (f, left)]

@@ -164,7 +164,7 @@ def _guess(formula: Expr, condition: Any, order: Any, until: float, depth: int =
             1,
         )
         v, way, _ = next(ways, (None, None, None))
-        if v is None or _is_rational(ring, lead):
+        if v is None or way is None or _is_rational(ring, lead):
             way = way if v is None and way else _harmonic(ring, lead)
             pieces = generic(certificates(ring, way, lead).goals(ring, pieces)[0])
             continue

@@ -1,6 +1,6 @@
 """Linear dependence among columns of polynomials, without fractions."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 from random import Random
 from typing import Any, TypeAlias
@@ -10,7 +10,7 @@ from flint import nmod, nmod_mat
 from exchangeable.kernel.quotients import Quotient, Ring
 from exchangeable.kernel.regions import OutOfReach
 
-Column: TypeAlias = Mapping[Hashable, Any]
+Column: TypeAlias = Mapping[Any, Any]
 """From the name of an equation to a polynomial."""
 
 _PRIME = 2**61 - 1
@@ -50,7 +50,7 @@ def dependence(ring: Ring, columns: Sequence[Column], first: int) -> dict[int, A
     reduced, pivots = _pivots(image)
     if last in pivots:
         return None
-    used = [pivot for row, pivot in enumerate(pivots) if reduced[row, last] != 0]
+    used = [pivot for row, pivot in enumerate(pivots) if reduced[row, last]]
     order = sorted(range(len(names)), key=lambda i: sum(len(c.get(names[i], ())) for c in columns))
     _, needed = _pivots([[image[i][u] for i in order] for u in used])
     equations = [names[order[i]] for i in needed]
@@ -62,7 +62,7 @@ def _pivots(rows: list[list[Any]]) -> tuple[Any, list[int]]:
     reduced, rank = nmod_mat(rows, _PRIME).rref()
     pivots, column = [], 0
     for row in range(rank):
-        while reduced[row, column] == 0:
+        while not reduced[row, column]:
             column += 1
         pivots.append(column)
     return reduced, pivots

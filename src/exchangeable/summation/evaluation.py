@@ -91,7 +91,7 @@ def _whole(value: Value) -> int | None:
 
 
 def _require_moderate(size: Value | int, deadline: float) -> None:
-    if deadline < inf and isinstance(size, fmpq | int) and abs(size) > _LARGEST_ARGUMENT:
+    if deadline < inf and isinstance(size, fmpq | int) and abs(fmpq(size)) > _LARGEST_ARGUMENT:
         raise TooLarge("an argument is too large for a quick value")
 
 

@@ -14,6 +14,7 @@ from exchangeable.kernel.regions import OutOfReach, bounds, meet, plus
 from exchangeable.kernel.stirling import Stirling
 from exchangeable.numbers.budget import limits
 from exchangeable.numbers.inputs import to_expression
+from exchangeable.numbers.parsing import parse
 from exchangeable.numbers.printing import brief, text
 from exchangeable.numbers.symbols import by_name
 from exchangeable.summation.certificate import IdentityCertificate
@@ -47,7 +48,7 @@ def formulas(**given: Any) -> tuple[list[Expr], list[Expr]]:
     In text nothing can be declared, so there a count of factors is whole too, and a name means the
     symbol of that name in a formula that is not text.
     """
-    found = {name: to_expression(formula, name) for name, formula in given.items()}
+    found = {name: _expression(formula, name) for name, formula in given.items()}
     typed = [name for name, formula in given.items() if isinstance(formula, str)]
     declared = by_name(x for name in found.keys() - typed for x in found[name].free_symbols)
     counts = [
@@ -84,6 +85,21 @@ def formulas(**given: Any) -> tuple[list[Expr], list[Expr]]:
     )
 
 
+def _expression(given: Any, name: str) -> Expr:
+    """An infinite sum is no error, though it is out of reach."""
+    formula = parse(given) if isinstance(given, str) else given
+    return (
+        formula
+        if isinstance(formula, Expr) and _infinite(formula)
+        else to_expression(formula, name)
+    )
+
+
+def _infinite(formula: Expr) -> list[Expr]:
+    parts = formula.atoms(sympy.Sum, sympy.Product)
+    return [part for part in parts if sympy.Tuple(*part.limits).has(sympy.oo, -sympy.oo)]
+
+
 def restored(result: Any, *given: Any) -> Any:
     """A result in the user's own symbols, where some of them were taken for whole numbers."""
     own = by_name(x for formula in given for x in getattr(formula, "free_symbols", ()))
@@ -102,6 +118,8 @@ def certify(
     `differs` is a quick test at a point, which saves working out a false base case in symbols.
     """
     both = sympy.Tuple(left, right, condition)
+    for part in _infinite(both):
+        raise OutOfReach("an infinite range", part)
     identity = Identity(left, right, condition, _periods(both))
     try:
         return _certified(identity, until, differs)

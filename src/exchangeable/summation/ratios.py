@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import sympy
 from sympy import Expr
@@ -33,7 +34,7 @@ def shift_ratio(formula: Expr, shift: Mapping[Expr, Expr]) -> Expr | None:
         return None if more.has(*shift) else formula.base**more
     if formula.is_Mul or (formula.is_Pow and formula.exp.is_Integer):
         powers = _powers(formula)
-        found = [ratio(base) for base, _ in powers]
+        found: list[Any] = [ratio(base) for base, _ in powers]
         if any(x is None for x in found):
             return None
         return sympy.Mul(*(x**e for x, (_, e) in zip(found, powers, strict=True)))

@@ -162,7 +162,7 @@ def _annihilator(goal: Goal, v: int) -> tuple[Operator, Telescoping]:
         hints = [
             (i, part) for i, G in (*hints, *more.certificates) for part in within([G], *region)
         ]
-        step = Telescoping(tuple((i, *scaled([G], scale)) for i, G in hints))
+        step = Telescoping(tuple((i, scaled([G], scale)[0]) for i, G in hints))
         return ring.collect(step.goals(ring, recurrence_goal(goal, operator).pieces)[0])
 
     same, rest = operator, ring.collect(goal.pieces)

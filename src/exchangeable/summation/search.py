@@ -224,7 +224,7 @@ def _matching(ring: Reader, pieces: list[Piece]) -> Telescoping | None:
                 first.atoms
             )
             if alike and not gathered(chain(*ring.aligned([first[2:], moved], _FAR))):
-                return Telescoping(((index, *scaled([second], -1)),), image)
+                return Telescoping(((index, scaled([second], -1)[0]),), image)
     return None
 
 

@@ -64,7 +64,7 @@ def zeilberger(ring: Algebra, term: Term, depth: int, shifts: Sequence[Shift]) -
         ratios.append(_merged(ratio, _moved(ring, below, images)))
     common = Counter({f: min(r[f] for r in ratios) for r in ratios for f in varying(r)})
     forms = {i: form for i in indices if (form := _gosper_form(ring, atoms, common, i))}
-    extra = reduce(Counter.__or__, (c for _, _, c in forms.values()), Counter())
+    extra: Factors = reduce(Counter.__or__, (c for _, _, c in forms.values()), Counter())
     sides = [
         ring.moved(Quotient(top, ring.one.top), shifted(ring, shift)).top
         * _expanded(ring, _merged(varying(ratio), extra, _inverse(common)))
@@ -261,7 +261,8 @@ def atom_ratio(ring: Algebra, atoms: Any, images: tuple[Form, ...]) -> Factors |
 def _step(ring: Algebra, atom: Atom, x: Quotient) -> Quotient:
     """S(x + 1, k) is a multiple of S(x, k), apart from a term of lower k."""
     if atom.kind == STIRLING:
-        return x * atom.rule[0] + atom.y * atom.rule[1]
+        p, q = atom.rule
+        return sum([x * p, atom.y * q], ring.number(0))
     return ring.step(atom, x)
 
 

@@ -71,7 +71,8 @@ def _compare(a: Any, b: Any, place: str) -> str | None:
         raise AssertionError(f"not identical: {values if where else 'the numbers differ'}{sides}")
     # The kernel knows no trigonometry and no roots. Without an n, SymPy may settle those.
     if verdict or (
-        not whole_symbols(sympy.Tuple(left, right))
+        not whole_symbols(both := sympy.Tuple(left, right))
+        and not both.has(sympy.oo, -sympy.oo)
         and equal(to_value(left, names[0]), to_value(right, names[1]))
     ):
         return None

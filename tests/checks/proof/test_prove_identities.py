@@ -27,6 +27,7 @@ binomial(-n, m) = (-1)**m*binomial(n + m - 1, m)
 gamma(n + 1/2) = sqrt(pi)*factorial(2*n)/(4**n*factorial(n))
 gamma(n/2 + 1) = n/2*gamma(n/2)
 floor(n/2) + ceiling(n/2) = n
+Sum(floor(n/2), (j, 1, m)) = m*(n - ceiling(n/2))
 (4**n - 1)/(2**n - 1) = 2**n + 1
 Product((j**3 - 1)/(j**3 + 1), (j, 2, n)) = 2*(n**2 + n + 1)/(3*n*(n + 1))
 Product(1 - j/t, (j, 0, n - 1)) = ff(t, n)/t**n
@@ -143,6 +144,7 @@ def test_a_symbol_in_factorials_alone_may_be_a_parameter():
     "left, right, part",
     [
         ("Sum(sin(j), (j, 1, n))", "sin(n/2)*sin((n + 1)/2)/sin(1/2)", "sin"),
+        ("Sum(2**-j, (j, n, oo))", "2**(1 - n)", "an infinite range"),
         ("Product(x**j, (j, 1, n))", "x**(n*(n + 1)/2)", r"x\*\*j"),
         ("binomial(n**2, n)", "binomial(n**2, n**2 - n)", "not linear"),
         (
