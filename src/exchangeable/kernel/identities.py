@@ -8,7 +8,8 @@ import sympy
 from sympy import Expr
 
 from exchangeable.kernel.induction import Operator, Proof, applied, confirm
-from exchangeable.kernel.reading import BRANCHING, NoRoom, Place, Reader
+from exchangeable.kernel.places import BRANCHING, NoRoom, Place
+from exchangeable.kernel.reading import Reader
 from exchangeable.kernel.regions import OutOfReach, Region, dot, meet, outside, plus
 from exchangeable.kernel.stirling import Stirling
 from exchangeable.kernel.terms import Piece, scaled, within

@@ -15,8 +15,9 @@ from exchangeable.kernel.induction import (
     Step,
     Telescoping,
 )
+from exchangeable.kernel.places import Place
 from exchangeable.kernel.quotients import Quotient
-from exchangeable.kernel.reading import Place, Reader
+from exchangeable.kernel.reading import Reader
 from exchangeable.kernel.regions import (
     Form,
     OutOfReach,
