@@ -6,7 +6,7 @@ Everything here is formal, as if no factor were ever zero. The kernel accounts f
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import product
+from itertools import chain, product
 from math import gcd, lcm, prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -158,18 +158,19 @@ def ansatz(
     The certificates are sought among the terms of the shifted summand, moved along an index and
     multiplied by a power of it, as in Sister Celine's method (Fasenmyer 1947).
     """
-    indices, reach = (
-        range(ring.free, ring.free + depth),
-        max(max(shift) for shift in shifts or [(0,)]) if shifts[0] else 0,
-    )
+    indices = range(ring.free, ring.free + depth)
+    reach = max([1, *chain(*shifts)])
     moved = [[ring.moved_term(term, shifted(ring, shift)) for term in terms] for shift in shifts]
     if any(ring.kinship(t[1]) != ring.kinship(terms[0][1]) for ts in moved for t in ts if t[0]):
         return None
-    seeds = dict.fromkeys(term for parts in _aligned(ring, moved) for term in parts)
+    # A moment's certificate also has terms without the moment's polynomial.
+    plain = [(Quotient(ring.one.top, c.bottom), atoms) for c, atoms in terms]
+    others = [[ring.moved_term(term, shifted(ring, shift)) for term in plain] for shift in shifts]
+    seeds = dict.fromkeys(chain(*_aligned(ring, [*moved, *others])))
     candidates = dict.fromkeys(
         (i, (c * factor, atoms))
         for factor in (ring.one, *(ring.variables[i] for i in indices))
-        for steps in sorted(range(-max(reach, 1), 2), key=abs)
+        for steps in sorted(range(-reach, 2), key=abs)
         for i in indices
         for seed in seeds
         for c, atoms in [ring.moved_term(seed, shifted(ring, along(ring.whole, i, steps)))]
