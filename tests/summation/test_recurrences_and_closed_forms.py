@@ -68,6 +68,7 @@ def test_no_recurrence_is_an_error_that_names_the_part():
         Sum((-1) ** j * binomial(n, j) * binomial(j, 5), (j, 0, n)),
         Sum(harmonic(j) / j, (j, 1, n)),
         Sum(j, (j, m, n)),
+        Sum(1 / (m + n - j), (j, 0, n)),
         Sum(1 / (j * (j + 2) ** 2), (j, 1, n)),
         Sum(binomial(n, i), (i, 0, j), (j, 0, n)),
         Sum(ex.stirling2(n, j) * sympy.ff(a, j), (j, 1, n)),
@@ -87,6 +88,10 @@ def test_results_are_in_the_users_own_symbols():
     p = sympy.Symbol("p")
     assert ex.closed_form(Sum(j, (j, 1, p))) == p * (p + 1) / 2
     assert ex.recurrence(Sum(2**j, (j, 1, p)), p).equation.free_symbols == {p}
+
+
+def test_the_coupon_collector():
+    assert ex.closed_form(Sum(m / (m - j), (j, 0, n - 1))) == m * (harmonic(m) - harmonic(m - n))
 
 
 def test_what_has_no_closed_form_is_left():

@@ -14,7 +14,10 @@ from exchangeable.kernel.quotients import Quotient
 from exchangeable.kernel.reading import Reader
 from exchangeable.kernel.regions import OutOfReach, bounds, dot, plus
 from exchangeable.kernel.terms import HARMONIC, Atom, Piece, times
+from exchangeable.numbers.expressions import from_sympy
+from exchangeable.numbers.points import trial_points
 from exchangeable.numbers.precision import exactly
+from exchangeable.summation.evaluation import evaluate
 from exchangeable.summation.proving import Candidate, certify, deadline, formulas, restored
 from exchangeable.summation.search import (
     active,
@@ -81,8 +84,10 @@ def _proved(formula: Expr, condition: Any, until: float) -> Expr | None:
         with suppress(OutOfReach):
             guesses.append(_guess(formula, condition, order, until))
     with suppress(OutOfReach):
-        allowed = set(certify(formula, formula, condition, until)[1])
-        guesses = [x for x in dict.fromkeys(guesses) if not x.has(sympy.Sum, sympy.Product)]
+        guesses = [x for x in dict.fromkeys(guesses) if _is_closed(x, until)]
+        # The formula's own poles are allowed, also in symbols that only a guess makes whole.
+        counted = (sympy.Ge(x + 1, x, evaluate=False) for x in whole_symbols(sympy.Tuple(*guesses)))
+        allowed = set(certify(formula, formula, sympy.And(condition, *counted), until)[1])
         (_, low, high), empty = formula.limits[-1], int(isinstance(formula, sympy.Product))
         guarded = [sympy.Piecewise((x, high >= low), (empty, True)) for x in guesses]
         for repairs, tried in ((0, guesses + guarded), (_MOST_EXCEPTIONS, guesses)):
@@ -90,6 +95,15 @@ def _proved(formula: Expr, condition: Any, until: float) -> Expr | None:
                 for candidate in _repaired(guess, formula, condition, until, allowed, repairs):
                     return candidate
     return None
+
+
+def _is_closed(guess: Expr, until: float) -> bool:
+    """A formula that is defined nowhere would be equal to any other."""
+    for point in () if guess.has(sympy.Sum, sympy.Product) else trial_points(guess.free_symbols):
+        with suppress(ValueError, TypeError, ZeroDivisionError):
+            evaluate(guess, {x: from_sympy(value) for x, value in point.items()}, until)
+            return True
+    return False
 
 
 def _repaired(
@@ -213,7 +227,10 @@ def _harmonic(ring: Reader, piece: Piece) -> Telescoper:
         for p in (rest.top, rest.bottom)
     )
     residue = top * bottom**-1
-    if (form := ring.form(x)) and bounds(piece.region, form)[1] < 0:
+    # A harmonic number has poles where its argument is negative, as j − t is for a large t.
+    form, slopes = ring.form(x), [x.top.derivative(v) for v in x.variables if v >= ring.whole]
+    falls = slopes and all(slope.leading_coefficient() < 0 for slope in slopes)
+    if bounds(piece.region, form)[1] < 0 if form else falls:
         x, residue = ring.one - x, residue * (-1) ** (order + 1)
     atom = Atom(HARMONIC, x, ring.one, (order,))
     ring.rules.add((HARMONIC, atom.rule))

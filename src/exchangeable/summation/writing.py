@@ -223,7 +223,7 @@ class Writer:
 
     def _harmonic(self, atom: Atom) -> Expr:
         (r,), x = atom.rule, self.argument(atom.x)
-        if self.ring.form(atom.x):
+        if x.is_integer:
             return sympy.harmonic(x - 1, r)
         gap = sympy.polygamma(r - 1, x) - sympy.polygamma(r - 1, self.ring.start(atom.x))
         return gap * sympy.Rational((-1) ** (r - 1), factorial(r - 1))

@@ -123,6 +123,16 @@ def test_points_where_a_side_is_undefined_are_left_out_and_named():
     )
 
 
+def test_a_side_that_is_defined_nowhere_is_not_equal_to_anything():
+    never = polygamma(0, -m - n) - polygamma(0, 1 - m)
+    assert ex.prove_equal(Sum(1 / (m + n - j), (j, 0, n)), never).holds is None
+
+
+def test_a_moment_of_a_law_that_is_itself_a_sum():
+    law = ex.PitmanYor(1, "1/2").new_species(m, given=[2, 1])
+    assert ex.prove_equal(Sum(ex.k * law.pmf(ex.k), (ex.k, 1, m)), law.mean())
+
+
 def test_a_condition_on_a_parameter_is_a_case_of_its_own():
     total = Sum(rf(theta + sigma, j) / rf(theta + 1, j), (j, 0, n - 1))
     general = theta / sigma * (rf(theta + sigma, n) / rf(theta, n) - 1)

@@ -91,8 +91,10 @@ def _certify(
 
 
 def _require_defined(left: Expr, right: Expr, holes: list[Any]) -> None:
-    """A divisor that was cleared might be zero for every n."""
-    if holes or any(fraction(side)[1] != 1 for side in (left, right)):
+    """A divisor that was cleared, or an integer read as a parameter, might always make a pole."""
+    both = sympy.Tuple(left, right)
+    generic = {x for x in both.free_symbols if x.is_integer} - {*whole_symbols(both, generic=True)}
+    if holes or generic or any(fraction(side)[1] != 1 for side in both):
         trials = Trials(left, right, deadline(0.5))
         if not next(trials.values({}, 100), None):
             raise OutOfReach("a side that was defined at no trial point")
