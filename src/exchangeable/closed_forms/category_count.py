@@ -25,6 +25,7 @@ from exchangeable.closed_forms.integer_laws import (
 from exchangeable.distribution.lazy_law import LazyLaw, Pairs, provided
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.incomplete_beta import beta_ratio
 from exchangeable.numbers.precision import enclosing, working_precision
 from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.special import (
@@ -98,7 +99,8 @@ class BetaBinomial:
         if not isinstance(n, int):
             return law
         table = Table(self._doubles, steps=100 + n // 20, memory=100 * n)
-        return in_doubles(law, [table], lambda x: 0 if self._swaps else min(x, n - x) + n // 50)
+        quick = self._swaps or not self.step
+        return in_doubles(law, [table], lambda x: 0 if quick else min(x, n - x) + n // 50)
 
     def _split(self, x: Count) -> Value:
         counts = [(self.own, x), (self.others, whole(self.n - x))]
@@ -148,6 +150,8 @@ class BetaBinomial:
         n = self.n
         if not isinstance(n, int):
             return ONE - self._at_most(x)
+        if enclosing() and not self.step:  # X > x when the (x + 1)th of n uniforms is below p.
+            return beta_ratio(fmpq(x + 1), fmpq(n - x), self.own / (self.own + self.others))
         if self._swaps:
             # X > x when a Beta(own, others) exceeds a Beta(x + 1, n − x), and the two can trade
             # places (Altham 1969).

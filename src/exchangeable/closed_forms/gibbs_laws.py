@@ -3,9 +3,13 @@
 The set partitions of n with k blocks weigh S(n, k) together, a generalized Stirling number.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from exchangeable.closed_forms.in_doubles import Table, in_doubles
 from exchangeable.closed_forms.integer_laws import (
     definite,
     from_leading_terms,
@@ -14,6 +18,7 @@ from exchangeable.closed_forms.integer_laws import (
     symbolic_sum,
     zero_below,
 )
+from exchangeable.closed_forms.rational_rule import RationalRule
 from exchangeable.closed_forms.stirling_row import StirlingRow
 from exchangeable.closed_forms.stirling_triangle import require_triangle, triangle
 from exchangeable.closed_forms.two_parameter import labelled_blocks
@@ -21,18 +26,29 @@ from exchangeable.distribution.lazy_law import LazyLaw, Pairs, provided, remembe
 from exchangeable.histories.sums import refuse_negative
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import to_sympy
+from exchangeable.numbers.precision import working_precision
 from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import Series
 from exchangeable.numbers.special import Count, factorial, falling, rising, whole
-from exchangeable.numbers.values import ONE, ZERO, Value, total
+from exchangeable.numbers.values import ONE, ZERO, Value, as_value, total
 from exchangeable.partitions.seen import Seen
+
+if TYPE_CHECKING:
+    from exchangeable.closed_forms.doubles import Doubles
+
+_FEW = 60
 
 
 class GibbsLaws:
     """`weight(n, k)` is V(n, k), for 1 ≤ k ≤ n. It may be exact, in symbols, or a ball."""
 
-    def __init__(self, weight: Callable[[Count, Count], Value], sigma: Value) -> None:
-        self._weight, self._sigma = weight, sigma
+    def __init__(
+        self,
+        weight: Callable[[Count, Count], Value],
+        sigma: Value,
+        rule: RationalRule | None = None,
+    ) -> None:
+        self._weight, self._sigma, self._rule = weight, sigma, rule
         self._weights = remembered(self._all_weights)
         self._row = remembered(self._whole_row)
 
@@ -82,7 +98,7 @@ class GibbsLaws:
         def summed(r: int) -> Value:
             return symbolic_sum(lambda j: falling(j, r) * term(j), m, "j")
 
-        return from_leading_terms(
+        law = from_leading_terms(
             "new species",
             m,
             leading,
@@ -91,6 +107,22 @@ class GibbsLaws:
             formula=lambda j: zero_below(j, m, term(j)),
             shift=first,
         )
+        rule = self._rule
+        if not (rule and rule.finite and self._sigma == -1 and isinstance(m, int) and m > _FEW):
+            return law
+
+        def ratio(j: Value) -> Value:
+            """Of neighbours: that of V comes from the rule, and Lah's numbers are products."""
+            state = as_value(size - 1), k + j
+            return 2 * rule.new_at(*state) / rule.old_at(ONE, *state) * numbers.lah_ratio(j)
+
+        def doubles() -> Doubles:
+            from exchangeable.closed_forms.chain_arrays import by_ratios
+
+            with working_precision(128 + 2 * definite(size).bit_length()):
+                return replace(by_ratios(mass(0), ratio, m), first=first)
+
+        return in_doubles(law, [Table(doubles, 1000 + m // 10, 100 * m)], lambda x: 50 * x)
 
     def joint_moment(self, orders: Mapping[Any, int], n: Count) -> Value:
         """E ∏ (a_r)_order, in falling factorials (for one r, Favaro, Lijoi and Prünster 2013)."""

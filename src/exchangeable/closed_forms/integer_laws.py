@@ -26,7 +26,7 @@ from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import multiply
 from exchangeable.numbers.special import Count, factorial, falling
 from exchangeable.numbers.textbook import textbook
-from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, total
+from exchangeable.numbers.values import ONE, ZERO, Ratio, Value, enclose, total, working
 
 
 def definite(n: Count) -> int:
@@ -197,11 +197,17 @@ def blended(least: int, greatest: Count, average: Callable[[Ask], Sequence[Value
 
 
 def from_binomial_moments(
-    name: str, greatest: Count, binomial_moment: Callable[[int], Value], cost: Callable[[], float]
+    name: str,
+    greatest: Count,
+    binomial_moment: Callable[[int], Value],
+    cost: Callable[[], float],
+    ratio: Callable[[int], Value] | None = None,
+    repeats: int = 1,
 ) -> LazyLaw[int]:
     """The number of events that happen, by inclusion and exclusion from E[C(X, j)].
 
-    `cost` gives the steps that one exact moment takes.
+    `cost` gives the steps of one exact moment, and `ratio(j)` is moment j + 1 over moment j.
+    The job is judged as one of `repeats` like it.
     """
 
     known: Callable[[], dict[int, Value]] = remembered(dict)
@@ -210,15 +216,20 @@ def from_binomial_moments(
         if isinstance(greatest, int) and j > greatest:
             return ZERO
         if j not in (terms := known()):
-            terms[j] = binomial_moment(j) if j else ONE
+            if ratio and j > 1 and j - 1 in terms and terms[j - 1] != ZERO:
+                terms[j] = working(terms[j - 1]) * ratio(j - 1)
+            else:
+                terms[j] = binomial_moment(j) if j else ONE
         return terms[j]
 
     def require_terms(terms: int, listed: bool = False) -> None:
         # In balls, about as many bits cancel as there are terms.
         each = 150 + 2 * (max(terms, flint.ctx.prec) // 100) ** 2 if enclosing() else cost()
+        each /= 4 if ratio and enclosing() else 1
         held = (2 * terms if enclosing() else each) if listed else 0
         cheaper = "Ask for .mean() and .std()" if enclosing() else NUMERIC_ROUTE
-        require("Inclusion and exclusion", cheaper, steps=terms * each, memory=4 * terms * held)
+        steps = repeats * terms * each
+        require("Inclusion and exclusion", cheaper, steps=steps, memory=4 * terms * held)
 
     def sieve(x: int, least: int) -> Value:
         """P(X = x) if `least` is x, and P(X ≥ x) if it is x − 1 (Jordan 1927)."""
@@ -238,10 +249,11 @@ def from_binomial_moments(
         length = definite(greatest) + 1
         require_outcomes(length)
         require_terms(length, listed=True)
-        backwards = [term(j) * factorial(j) for j in tracked(range(length)[::-1], "summing")]
-        signed = [(-1) ** j / factorial(j) for j in range(length)]
-        found = multiply(backwards, signed, length)[::-1]
-        return [(x, mass / factorial(x)) for x, mass in enumerate(found)]
+        factorials = list(accumulate(range(1, length), mul, initial=working(ONE)))
+        moments = [term(j) * factorials[j] for j in tracked(range(length), "summing")]
+        signed = [(-1) ** j / factorials[j] for j in range(length)]
+        found = multiply(moments[::-1], signed, length)[::-1]
+        return [(x, mass / factorials[x]) for x, mass in enumerate(found)]
 
     return LazyLaw(
         name,
@@ -258,13 +270,14 @@ def _alternating(terms: Iterable[Value], require_terms: Callable[[int], None]) -
     if not enclosing():
         return total(-term if place % 2 else term for place, term in enumerate(terms))
     found: Value = ZERO
-    largest = arb(0)
+    largest, negligible = arb(0), arb(2) ** -flint.ctx.prec
     for place, term in enumerate(terms):
         size = abs(enclose(term)).upper()
-        if place and size <= largest * arb(2) ** -flint.ctx.prec:
+        if place and size <= largest * negligible:
             return found + arb(0, size) if size else found
         largest = largest.max(size)
-        require_terms(place)
+        if place % 64 == 63:
+            require_terms(place)
         found = found - term if place % 2 else found + term
     return found
 

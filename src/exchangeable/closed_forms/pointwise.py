@@ -1,12 +1,13 @@
 """Laws that have no short formula in θ, computed afresh at each point of a prior on θ.
 
 Quadrature also needs a bound off the real line. With σ fixed, a history's probability is a positive
-constant times (θ + σ)...(θ + (k − 1)σ)/(θ + 1)_(n − 1). For σ ≥ 0, a ≤ Re θ and |θ + σ| ≤ R + σ,
-its size is at most its value at R times (R + 1)_(n − 1)/(a + 1)_(n − 1). So is any sum of them.
+constant times (θ + σ)...(θ + (k − 1)σ)/(θ + 1)_(n − 1). For σ ≥ 0, let ρ + σ be |θ + σ|,
+and δ = ρ − Re θ. No factor above is larger than at ρ, and (ρ + i)² = |θ + i|² + 2δ(i − σ). So its
+size is at most its value at ρ times exp(δ Σ i/(Re θ + i)²). So is any sum of them.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq
@@ -16,6 +17,7 @@ from exchangeable.closed_forms.two_parameter import TwoParameter
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.numbers.calculus.ends import NAN, UNIT, End, disc
 from exchangeable.numbers.expressions import from_sympy
+from exchangeable.numbers.precision import bits_for, current_precision
 from exchangeable.numbers.real import refine
 from exchangeable.numbers.values import Value
 from exchangeable.numbers.variables import Opaque
@@ -24,29 +26,37 @@ _NARROW_BITS = 30
 
 
 def pointwise(
-    family: TwoParameter, law_of: Callable[[TwoParameter], LazyLaw[int]], n: int
+    family: TwoParameter, law_of: Callable[[TwoParameter], LazyLaw[int]], n: int, points: int
 ) -> LazyLaw[int]:
-    """A law on n observations, for a family with a variable θ and a rational σ."""
+    """A law on n observations, for a family with a variable θ and a rational σ.
+
+    An average over θ needs it at about this many points.
+    """
     sigma = family.sigma
     assert isinstance(sigma, fmpq)
     # With σ < 0 the argument is the number of categories, which is whole.
     unit = -sigma if sigma < 0 else fmpq(1)
     least, greatest = law_of(family).bounds or (0, n)
-    known = lru_cache(maxsize=8192)(lambda w: law_of(TwoParameter(w * unit, sigma, family.step)))
+
+    @lru_cache(maxsize=8192)
+    def known(w: Value, repeats: int) -> LazyLaw[int]:
+        return law_of(TwoParameter(w * unit, sigma, family.step, repeats))
 
     def answer(ask: Callable[[LazyLaw[int]], Value], most: int = 1) -> Value:
-        def at(w: Value) -> Value:
-            return ask(known(w))
+        def at(w: Value, repeats: int = points) -> Value:
+            return ask(known(w, repeats))
+
+        nodes = _Nodes(at)
 
         def over(w: Any) -> Any:
             if isinstance(w, End):
                 return w.like(UNIT * most if w.ball.imag.is_zero() else NAN)
             if sigma < 0:
                 whole = w.imag.is_zero() and w.real.is_integer()
-                return acb(_enclosed(at, w.real.fmpq())) if whole else NAN
-            return _over_ball(at, w, sigma, n, most)
+                return acb(nodes(w.real.fmpq())) if whole else NAN
+            return _over_ball(nodes, w, sigma, n, most)
 
-        return from_sympy(Opaque.of(family.theta / unit, at, over))
+        return from_sympy(Opaque.of(family.theta / unit, partial(at, repeats=1), over))
 
     def mass(x: int) -> Value:
         return answer(lambda law: law.probability(x))
@@ -62,21 +72,37 @@ def pointwise(
     )
 
 
-def _enclosed(at: Callable[[Value], Value], point: fmpq) -> arb:
-    """Each point takes the precision that its own cancellation needs."""
-    return refine(lambda: at(point), max(1, (ctx.prec - 48) * 3 // 10)).ball
+class _Nodes:
+    """Each point takes the precision that its own cancellation needs, unless it is negligible."""
+
+    def __init__(self, at: Callable[[Value], Value]) -> None:
+        self._at, self._bits = at, 0
+
+    def __call__(self, point: fmpq) -> arb:
+        negligible, digits = fmpq(1, 4**ctx.prec), max(1, (ctx.prec - 48) * 3 // 10)
+
+        def raised() -> Value:
+            self._bits = current_precision()
+            return self._at(point) + negligible
+
+        # Neighbouring points cancel about alike.
+        guard = max(40, self._bits * 15 // 16 - bits_for(digits))
+        return refine(raised, digits, guard=guard).ball - negligible
 
 
-def _over_ball(at: Callable[[Value], Value], theta: acb, sigma: fmpq, n: int, most: int) -> acb:
+def _over_ball(nodes: _Nodes, theta: acb, sigma: fmpq, n: int, most: int) -> acb:
     """A mean of something between 0 and `most`, for every θ in a ball."""
     if not (theta.is_finite() and theta.real > -1):
         return NAN
     if not theta.imag.is_zero():
-        far, near = abs(theta + sigma).upper() - sigma, theta.real.lower()
-        return disc(most * (far + 1).rising(n - 1) / (near + 1).rising(n - 1), theta)
+        near = theta.real.lower()
+        delta = abs(acb(near + sigma, theta.imag.abs_upper())) - near - sigma
+        reciprocals = 1 / (near + 1) + ((near + n) / (near + 1)).log()
+        largest = (1 / (near + 1)).max(n / (near + n))
+        return disc(most * (delta * reciprocals * largest).exp(), theta)
     shifted = theta.real + sigma
     if not (shifted > 0 and shifted.rel_accuracy_bits() > _NARROW_BITS):
         return acb(UNIT * most)
     # Each of a history's factors, fewer than 2n, changes by at most this share across the ball.
     share = shifted.rad() / shifted.lower()
-    return acb(_enclosed(at, theta.real.mid().fmpq()) * arb(0, (2 * n * share).upper()).exp())
+    return acb(nodes(theta.real.mid().fmpq()) * arb(0, (2 * n * share).upper()).exp())

@@ -91,9 +91,8 @@ class StirlingRow:
 
     def leading(self, length: int) -> Series:
         if self._is_lah and isinstance(self.m, int):
-            m, old = self.m, working(self.old)
             self._require(length, 2 if enclosing() else 20 + self._bits(length) // 40)
-            ratios = ((m - j) / (old + j) / (j + 1) for j in range(length - 1))
+            ratios = (self.lah_ratio(working(j)) for j in range(length - 1))
             return list(accumulate(ratios, mul, initial=self.weigh(self.old)))
         if self._by_differences(length):
             return self._cancelling(lambda: self._differences(length), length)
@@ -105,6 +104,10 @@ class StirlingRow:
     def lah(self, j: Count) -> Value:
         """At σ = −1 they are Lah's numbers (1955), which are single products. For j ≤ m."""
         return binomial(self.m, j) * rising(self.old + j, self.m - j)
+
+    def lah_ratio(self, j: Value) -> Value:
+        """lah(j + 1)/lah(j)."""
+        return (self.m - j) / (self.old + j) / (j + 1)
 
     @property
     def _is_lah(self) -> bool:

@@ -12,8 +12,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate
+from math import perm, prod
 from operator import mul
 from typing import TYPE_CHECKING, Any
+
+from flint import fmpq
 
 from exchangeable.closed_forms.integer_laws import (
     definite,
@@ -23,7 +26,7 @@ from exchangeable.closed_forms.integer_laws import (
     zero_below,
 )
 from exchangeable.closed_forms.rational_rule import COUNTS, N_J, K, N, RationalRule, reduced
-from exchangeable.distribution.lazy_law import LazyLaw
+from exchangeable.distribution.lazy_law import LazyLaw, remembered
 from exchangeable.numbers.expressions import free_symbols, to_sympy
 from exchangeable.numbers.series import (
     SYMBOLIC_STEPS,
@@ -55,6 +58,8 @@ from exchangeable.partitions.seen import Seen
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+_SHORT = 32
+
 
 @dataclass(frozen=True)
 class TwoParameter:
@@ -66,6 +71,8 @@ class TwoParameter:
     theta: Value
     sigma: Value
     step: int = 1
+    repeats: int = 1
+    """How many such laws a job needs, as quadrature needs one at each node."""
 
     @cached_property
     def most_species(self) -> int | None:
@@ -119,7 +126,24 @@ class TwoParameter:
         known = isinstance(n, int) and isinstance(r, int)
         greatest = min(n // r, self.most_species or n) if known else n  # type: ignore[operator, type-var]
         cost = partial(self._moment_steps, n)
-        return from_binomial_moments("", greatest, partial(self.blocks_moment, r, n), cost)
+        plain = known and isinstance(self.theta, fmpq) and isinstance(self.sigma, fmpq)
+        ratio = self._moment_ratio(r, n) if plain and self.step and r <= _SHORT else None  # type: ignore[operator, arg-type]
+        moment = partial(self.blocks_moment, r, n)
+        return from_binomial_moments("", greatest, moment, cost, ratio, self.repeats)
+
+    def _moment_ratio(self, r: int, n: int) -> Callable[[int], Value]:
+        """`blocks_moment` at j + 1 over that at j, for j ≥ 1."""
+        theta, sigma, block = self.theta, self.sigma, self._block_weight(r) / factorial(r)
+        others = remembered(lambda j: rising(theta + j * sigma, n - r * j))
+
+        def ratio(j: int) -> Value:
+            left = n - r * j
+            opened = (theta + j * sigma) * block * perm(left, r) / (j + 1)
+            if sigma == ZERO:
+                return opened / prod(theta + i for i in range(left - r, left))
+            return opened * others(j + 1) / others(j)
+
+        return ratio
 
     def largest_block(self, n: Count) -> LazyLaw[int]:
         """A coefficient of (1 − σB)^(−θ/σ), with B the series of the blocks up to size b."""
@@ -135,7 +159,9 @@ class TwoParameter:
                 sums[size] * factorial(size) / rising(self.theta + self.step, size - 1, self.step)
             )
 
-        cost = partial(require_series, size, self._bits())
+        def cost(count: int) -> None:
+            require_series(size, self._bits(), count * self.repeats)
+
         return largest_block_law(size, at_most, lambda r: self.blocks_moment(r, n, 1), cost)
 
     def _bits(self) -> int:

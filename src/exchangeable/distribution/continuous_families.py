@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import sympy
-from flint import acb, arb, ctx, fmpq
+from flint import arb, fmpq
 from sympy import Expr
 
 from exchangeable.distribution.continuous import Atoms, ContinuousLaw
 from exchangeable.numbers.computed import Divergent, computed
 from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
+from exchangeable.numbers.incomplete_beta import beta_density, beta_ratio
 from exchangeable.numbers.precision import enclosing, exactly
 from exchangeable.numbers.printing import latex
 from exchangeable.numbers.signs import signs
@@ -57,7 +58,7 @@ class Beta(ContinuousLaw):
         if self._symbols() or free_symbols(x):
             scale = from_sympy(sympy.beta(to_sympy(a), to_sympy(b)))
             return _raised(x, a - 1) * _raised(1 - x, b - 1) / scale
-        return computed(lambda: _beta_density(enclose(a), enclose(b), x))
+        return computed(lambda: beta_density(a, b, x))
 
     def _tail(self, x: Value, upper: bool) -> Value:
         a, b, x = (self.b, self.a, 1 - x) if upper else (self.a, self.b, x)
@@ -71,29 +72,12 @@ class Beta(ContinuousLaw):
                 return _finite_sum(a, b, x) if fewer else 1 - _finite_sum(b, a, 1 - x)
         if symbolic:
             return from_sympy(sympy.betainc_regularized(*map(to_sympy, (a, b, 0, x))))
-        return computed(lambda: _beta_ratio(enclose(a), enclose(b), x))
+        return computed(lambda: beta_ratio(a, b, x))
 
-
-def _beta_density(a: arb, b: arb, x: Value) -> arb:
-    scale = ((a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
-    return scale * enclose(x) ** (a - 1) * enclose(1 - x) ** (b - 1)
-
-
-def _beta_ratio(a: arb, b: arb, x: Value) -> arb:
-    """I_x(a, b). Below the mean, the series of DLMF 8.17.8 has positive terms that fall at once.
-
-    Arb's own route takes a slow limit at whole a and b, so it serves only where the series is long.
-    """
-    point = enclose(x)
-    if point * (a + b + 2) > a + 1:
-        return 1 - _beta_ratio(b, a, 1 - x)
-    terms = (2 * ctx.prec * a / (1 - point)).sqrt() - ctx.prec / point.log()
-    if not terms < _MOST_TERMS:
-        if b.is_integer() and b < _MOST_TERMS:
-            return enclose(_finite_sum(a, b.fmpq(), x))
-        return point.beta_lower(a, b, regularized=True)
-    series = acb(point).hypgeom([a + b, 1], [a + 1], n=int(float(terms)) + 2).real
-    return _beta_density(a, b, x) * point * enclose(1 - x) / a * series
+    def _guess(self, level: fmpq) -> arb:
+        """The log of the odds is nearly normal."""
+        a, b = enclose(self.a), enclose(self.b)
+        return (a / b).log() + (2 / a + 2 / b).sqrt() * arb(2 * level - 1).erfinv()
 
 
 def _terms(a: Value, b: Value, x: Value) -> int:

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 _MOST_WRITTEN_OUT = 32
+_NODES = 300
 _DIGITS_DRAWN = 16
 _STEPS_AN_OUTCOME = 16_000
 
@@ -249,7 +250,10 @@ class UnderPrior(OverSymbol):
         if not (family and family.step and isinstance(family.sigma, fmpq) and folds(family.theta)):
             return None
         law_of: Any = statistic.by_closed_form
-        return pointwise(family, law_of, n) if n > _MOST_WRITTEN_OUT else None
+        _, low, high = self._region[0]
+        listed = self._method == "sum_over" and (high - low).is_Integer
+        points = int(high - low + 1) if listed else _NODES
+        return pointwise(family, law_of, n, points) if n > _MOST_WRITTEN_OUT else None
 
     def _draw(self, n: int, size: int, rng: Generator, names: bool) -> Any:
         """Long samples draw the parameter first. Short ones share their few predictions."""

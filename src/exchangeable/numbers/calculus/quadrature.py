@@ -17,12 +17,14 @@ from exchangeable.numbers.calculus.ends import UNIT, End, stretched
 from exchangeable.numbers.calculus.functions import Function, function_of
 from exchangeable.numbers.constants import enclose_constant
 from exchangeable.numbers.expressions import from_sympy
+from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.values import Value
 from exchangeable.numbers.variables import Variable, changed
 
 # The working precision carries guard bits, which the quadrature has no need to make certain.
 _SPARE_BITS = 33
 _STEPS_AN_EVALUATION = 300
+_CALLS_A_BIT = 6
 _FARTHEST = 64
 _FIRST_TERMS = 32
 _HIGHEST_ROOT = 4
@@ -99,7 +101,7 @@ def _peak(f: Function, low: Expr, high: Expr) -> tuple[arb, arb]:
 
 
 def _body(f: Function, a: arb, b: arb, tolerance: arb) -> arb:
-    calls = count()
+    calls = (call for call in tracked(count(), "integrating", _CALLS_A_BIT * ctx.prec))
     raised: list[BaseException] = []
 
     def integrand(z: acb, _analytic: bool) -> acb:
@@ -123,6 +125,7 @@ def _body(f: Function, a: arb, b: arb, tolerance: arb) -> arb:
         depth_limit=10**6,
         use_heap=True,
     )
+    calls.close()
     if raised:
         raise raised[0]
     if not found.is_finite():
