@@ -242,7 +242,8 @@ class Algebra(Ring):
         cells = [region]
         for cut in sorted(cuts):
             self.tick()
-            cells = [c for cell in cells for f in (cut, negation(cut)) for c in narrowed(cell, f)]
+            if region.isdisjoint(sides := (cut, negation(cut))):
+                cells = [part for cell in cells for side in sides for part in narrowed(cell, side)]
         return cells
 
     def _slices(self, cell: Region, depth: int) -> list[dict[int, Form]]:

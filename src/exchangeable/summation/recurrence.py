@@ -120,10 +120,10 @@ def _recurrence(formula: Expr, n: Expr, until: float, given: Any) -> Recurrence:
         if not start <= undefined < float("inf"):
             break
         start = int(undefined) + 1
-    operator, step = _annihilator(goal, v)
+    operator, step, cancels = _annihilator(goal, v)
     pieces = recurrence_goal(goal, operator).pieces
     try:
-        proof = prove(ring, step.goals(ring, pieces)[0], hull(goal))
+        proof = None if cancels else prove(ring, step.goals(ring, pieces)[0], hull(goal))
     except Differs:
         raise OutOfReach("a term that depends on a remainder of n") from None
     proof = Proof(step, (proof,)) if step.certificates else proof
@@ -149,8 +149,11 @@ def _recurrence(formula: Expr, n: Expr, until: float, given: Any) -> Recurrence:
     )
 
 
-def _annihilator(goal: Goal, v: int) -> tuple[Operator, Telescoping]:
-    """One factor of the recurrence for each kind of term, and then one for each exceptional n."""
+def _annihilator(goal: Goal, v: int) -> tuple[Operator, Telescoping, bool]:
+    """One factor of the recurrence for each kind of term, and then one for each exceptional n.
+
+    It also says whether everything then cancels, with no cases left to prove.
+    """
     ring, region = goal.ring, hull(goal)
     operator: Operator = (((0,) * ring.free, ring.one),)
     step = Telescoping(())
@@ -184,8 +187,8 @@ def _annihilator(goal: Goal, v: int) -> tuple[Operator, Telescoping]:
     for factor, e in ring.factors(common)[1].items():
         scale *= factor ** (-e * ring.nonzero(factor.top, region))
     if scale != ring.one:
-        extend(same, Telescoping(()), scale)
-    return operator, step
+        rest = extend(same, Telescoping(()), scale)
+    return operator, step, not rest
 
 
 def _thin(ring: Reader, piece: Piece, v: int) -> list[Form]:
