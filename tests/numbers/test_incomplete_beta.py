@@ -14,7 +14,7 @@ from exchangeable.numbers.precision import working_precision
 
 @pytest.mark.parametrize("terms", [0, 10**9], ids=["quadrature", "series"])
 def test_it_encloses_binomial_tails_narrowly(monkeypatch, terms):
-    monkeypatch.setattr(incomplete_beta, "_TERMS_A_BIT", terms)
+    monkeypatch.setattr(incomplete_beta, "_SERIES_REACH", terms)
     random = Random(terms)
     for _ in range(60):
         a, b, p = random.randint(1, 150), random.choice([1, 2, 9, 140]), random.randint(1, 999)

@@ -5,10 +5,12 @@ Arb's own route takes a slow limit at whole a and b, and cancels badly at large 
 
 from flint import acb, arb, ctx
 
+from exchangeable.numbers.budget import require
 from exchangeable.numbers.precision import working_precision
 from exchangeable.numbers.values import Value, enclose
 
-_TERMS_A_BIT = 20
+_SERIES_REACH = 0.2
+"""The series is quicker than quadrature up to this many terms, times the precision squared."""
 
 
 def beta_density(a: Value, b: Value, x: Value) -> arb:
@@ -25,7 +27,8 @@ def beta_ratio(a: Value, b: Value, x: Value) -> arb:
     if point * (q + 1) > rest * (p + 1):
         return 1 - beta_ratio(b, a, 1 - x)
     terms = (2 * ctx.prec * p / rest).sqrt() - ctx.prec / point.log()
-    if terms < _TERMS_A_BIT * ctx.prec:
+    if terms < _SERIES_REACH * ctx.prec**2:
+        require("This tail", "Ask for fewer digits", steps=float(terms) * (1 + ctx.prec // 500))
         scale = acb(point).hypgeom([p + q, 1], [p + 1], n=int(float(terms)) + 2).real * rest / p
     elif q >= 1:
         scale = _below(a, b, x)
@@ -45,8 +48,11 @@ def _below(a: Value, b: Value, x: Value) -> arb:
 
     For b ≥ 1 the function g is concave, so its tangent bounds the far end.
     """
+    from exchangeable.numbers.calculus.quadrature import between
+
+    require("This tail", "Ask for fewer digits", steps=ctx.prec**3 // 5000)
     tolerance = arb(2) ** -ctx.prec
-    with working_precision(_raised_precision(a, b)):
+    with working_precision(_raised_precision(a, b) + 32):
         p, q, odds = enclose(a), enclose(b - 1), enclose(x / (1 - x))
 
         def g(u: acb) -> acb:
@@ -55,8 +61,8 @@ def _below(a: Value, b: Value, x: Value) -> arb:
         def slope(u: acb) -> acb:
             return q * odds / (1 + (1 + odds) * u.expm1()) - p
 
-        def integrand(u: acb, analytic: bool) -> acb:
-            if not analytic:
+        def integrand(u: acb) -> acb:
+            if u.rad() < narrow:
                 return g(u).exp()
             # On a wide ball the terms of g would not cancel, and those of Taylor's formula do.
             middle, base = u.mid(), 1 - odds * (-u).expm1()
@@ -66,9 +72,9 @@ def _below(a: Value, b: Value, x: Value) -> arb:
             return (g(middle) + step * (slope(middle) - step * bend / 2)).exp()
 
         width = (1 / (abs(slope(acb(0))) + (q * odds * (1 + odds)).sqrt())).mid()
-        end = 4 * width
+        end, narrow = 4 * width, width / 1000
         while (height := g(acb(end)).real.exp()) > tolerance:
             end = (end * 1.25).mid()
-        body = acb.integral(integrand, 0, end, rel_tol=tolerance, abs_tol=(width * tolerance).mid())
+        body = between(integrand, arb(0), end, width * tolerance)
         fall = -slope(acb(end)).real
-        return body.real + arb(0, (height / fall).upper()) if fall > 0 else arb.nan()
+        return body + arb(0, (height / fall).upper()) if fall > 0 else arb.nan()

@@ -59,7 +59,7 @@ def integral(value: Value, x: Expr, low: Expr, high: Expr) -> arb:
             found += rest.real
             bodies.append(body)
     # Both ends are settled first, since an end that cannot be bounded is quick to find.
-    return found + sum(_body(*body, tolerance) for body in bodies)
+    return found + sum(between(*body, tolerance) for body in bodies)
 
 
 def _from_singular_end(
@@ -100,7 +100,8 @@ def _peak(f: Function, low: Expr, high: Expr) -> tuple[arb, arb]:
     return stretch(arb(u)).mid(), error * min(step, 1) / 4
 
 
-def _body(f: Function, a: arb, b: arb, tolerance: arb) -> arb:
+def between(f: Function, a: arb, b: arb, tolerance: arb) -> arb:
+    """The integral of a function that is bounded between these finite ends."""
     calls = (call for call in tracked(count(), "integrating", _CALLS_A_BIT * ctx.prec))
     raised: list[BaseException] = []
 
@@ -202,7 +203,7 @@ def _abel_plana(f: Function, start: int, tolerance: arb) -> arb | None:
         return (f(c + step) - f(c - step)) / (acb(0, 1) * ((2 * arb.pi() * y).exp() + 1))  # type: ignore[no-any-return]
 
     error = (lines + rest.abs_upper()) / damping
-    bodies = _body(f, c, last, tolerance) + _body(across, arb(0), height, tolerance)
+    bodies = between(f, c, last, tolerance) + between(across, arb(0), height, tolerance)
     return bodies + along.real + arb(0, error.upper())
 
 
