@@ -187,7 +187,7 @@ class BetaBinomial:
         scale = fmpq(lcm(*(int(w.q) for w in weights if isinstance(w, fmpq))))
         own, others = (tabulate([w * scale, self.step * scale], n) for w in weights)
         counts = tabulate([ONE, ONE], n)
-        with working_precision(128 + 2 * n.bit_length()):
+        with working_precision(72 + 2 * n.bit_length()):
             none = rising(self.others, n, self.step) / rising(self.own + self.others, n, self.step)
             return from_ratios(enclose(none), own * counts[::-1] / (others[::-1] * counts))
 

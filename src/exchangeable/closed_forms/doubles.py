@@ -10,6 +10,7 @@ is outside these rules raises FloatingPointError, and the caller turns to Arb.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,9 @@ _WHOLE = 2.0**53
 _MOST_ROUNDINGS = 2**30
 # With r ≤ 2³⁰, (1 − u)^−r − 1 < 1.000001 r u. The rest of the margin covers rounding the bound.
 _UNIT = 1.001 / _WHOLE
+_LEAST_EXPONENT = -900
+_UNSCALED = np.zeros(1, np.int64)
+"""The exponents of a table whose entries are the probabilities themselves."""
 
 
 @dataclass(slots=True)
@@ -78,10 +82,10 @@ def _double(value: Value) -> float:
 
 
 def _horner(coefficients: Sequence[float], points: NDArray[Any]) -> NDArray[Any]:
-    values = np.full(len(points), coefficients[-1])
-    for c in coefficients[-2::-1]:
-        values *= points
-        values += c
+    if len(coefficients) == 1:
+        return np.full(len(points), coefficients[0])
+    values = points * (_horner(coefficients[1:], points) if coefficients[2:] else coefficients[1])
+    values += coefficients[0]
     return values
 
 
@@ -116,24 +120,22 @@ class Doubles:
     def pairs(self) -> Iterator[tuple[int, arb]]:
         """Every outcome of a table from which nothing was dropped."""
         error = self._error(len(self.mantissas))
-        wholes = np.ldexp(self.mantissas, 53).astype(np.int64).tolist()
-        entries = zip(wholes, (self.exponents - 53).tolist(), strict=True)
+        mantissas, shifts = np.frexp(self.mantissas)
+        wholes = np.ldexp(mantissas, 53).astype(np.int64).tolist()
+        entries = zip(wholes, (self.exponents + shifts - 53).tolist(), strict=True)
         return enumerate((arb(entry) * error for entry in entries), self.first)
 
     def between(self, least: int, greatest: int) -> arb:
         """P(least ≤ X ≤ greatest)."""
         places = slice(max(least - self.first, 0), max(greatest + 1 - self.first, 0))
-        mantissas, exponents = self.mantissas[places], self.exponents[places]
-        if not mantissas.all():
-            mantissas, exponents = mantissas[mantissas > 0], exponents[mantissas > 0]
-        missing = arb(0, self.dropped)
-        if not len(mantissas):
-            return missing
-        # Raising the negligible terms to 2⁻⁹⁰⁰ of the largest costs less than one rounding.
-        top = int(exponents.max())
-        found = float(np.ldexp(mantissas, (exponents - top).clip(min=-900).astype(np.int32)).sum())
-        error = self._error(min(places.stop, len(self.mantissas)), len(mantissas))
-        return arb(found) * error * arb((1, top)) + missing
+        terms, top = self.mantissas[places], 0
+        if self.exponents is not _UNSCALED and terms.any():
+            terms, exponents = terms[terms > 0], self.exponents[places][terms > 0]
+            # Raising the negligible terms to 2⁻⁹⁰⁰ of the largest costs less than one rounding.
+            top = int(exponents.max())
+            terms = np.ldexp(terms, (exponents - top).clip(min=_LEAST_EXPONENT).astype(np.int32))
+        error = self._error(min(places.stop, len(self.mantissas)), len(terms))
+        return arb(float(terms.sum())) * error * arb((1, top)) + arb(0, self.dropped)
 
 
 def from_ratios(start: arb, ratios: Rounded) -> Doubles:
@@ -141,13 +143,14 @@ def from_ratios(start: arb, ratios: Rounded) -> Doubles:
     mantissa, exponent = start.mid().man_exp()
     if start.rel_accuracy_bits() < 56 or abs(exponent) > 2**60:
         raise FloatingPointError
-    size = int(exponent) + mantissa.bit_length()
-    steps = np.concatenate(([float(start * arb((1, -size)))], ratios.array))
-    try:
-        products, scales = steps.cumprod(), np.zeros(1, np.int64)
-    except FloatingPointError:
-        # The logarithms only choose powers of 2 that keep the running product near 1.
-        scales = np.log2(steps).cumsum().astype(np.int64)
-        products = np.ldexp(steps, -np.diff(scales, prepend=0).astype(np.int32)).cumprod()
+    size, growth = int(exponent) + mantissa.bit_length(), ratios.roundings + 1
+    if size > _LEAST_EXPONENT:
+        with suppress(FloatingPointError):
+            law = np.append(float(start), ratios.array)
+            return Doubles(0, law.cumprod(out=law), _UNSCALED, 2, growth=growth)
+    steps = np.append(float(start * arb((1, -size))), ratios.array)
+    # The logarithms only choose powers of 2 that keep the running product near 1.
+    scales = np.log2(steps).cumsum().astype(np.int64)
+    products = np.ldexp(steps, -np.diff(scales, prepend=0).astype(np.int32)).cumprod()
     mantissas, exponents = np.frexp(products)
-    return Doubles(0, mantissas, exponents + (scales + size), 2, growth=ratios.roundings + 1)
+    return Doubles(0, mantissas, exponents + (scales + size), 2, growth=growth)
