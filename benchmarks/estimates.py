@@ -1,7 +1,8 @@
 """The size estimates behind `ex.limits`, against real time and memory.
 
 Each job grows until it takes a second or 200 MB. A job is refused by the limit that its estimates
-come nearest to. So that share of a limit is compared with the larger of its real shares.
+come nearest to. So that share of a limit is compared with the largest of its real shares:
+of time, of memory, and of digits in the longest exact number.
 """
 
 import resource
@@ -9,13 +10,16 @@ import signal
 import time
 from functools import partial
 
+import sympy
+
 from benchmarks.harness import import_everything, run
 from benchmarks.jobs import NAMES
 from exchangeable import TooLarge, limits
-from exchangeable.numbers import budget
+from exchangeable.numbers import budget, special
 
 _LIMIT = "limit(Mixture([('1/2', Johnson(t, 1/t)), ('1/2', Ewens(2))]), t, oo)"
 _PRIOR = "Ewens(theta).integrate(theta, theta * sympy.exp(-4 * theta), (0, oo))"
+_DIFFUSE = "Ewens(theta).integrate(theta, sympy.exp(-theta / 20), (0, oo)).numeric(8)"
 # The code, the first size, and the factor by which it grows.
 JOBS = [
     ("Ewens('11/7').eppf([N, 3, 1])", 50_000, 2),
@@ -53,6 +57,15 @@ JOBS = [
     ("Rule.from_function(hoppe).predict([N, *[1] * 50])", 2000, 2),
     (f"{_LIMIT}.predict([N, 1])", 9000, 3),
     (f"{_PRIOR}.species(N).items()", 40, 1.5),
+    (f"{_DIFFUSE}.species_seen(1, N).pmf(6)", 300, 2),
+    (f"{_DIFFUSE}.largest_block(N).cdf(N // 4)", 300, 2),
+    (f"{_DIFFUSE}.largest_block(N).mean()", 40, 1.5),
+    ("PitmanYor(1, '1/2').species_seen(1, N).interval()", 2000, 2),
+    ("Ewens(40).numeric().species_seen(1, N).items()", 500, 1.5),
+    ("PitmanYor(1, '1/2').numeric().species_seen(1, N).items()", 500, 1.5),
+    ("Gnedin(0.3).numeric(8).species(N).interval()", 10**6, 2),
+    ("Multinomial([0.3, 0.7]).numeric(N).count(0, 10**14).cdf(3 * 10**13)", 300, 1.4),
+    ("Multinomial([0.3, 0.7]).numeric(N).count(0, 10**8).cdf(3 * 10**7)", 400, 1.5),
     ("verify(Johnson(t, alpha), N, 'enumerate')", 11, 1.05),
     ("verify(PitmanYor(theta, sigma), N, 'classes')", 32, 1.1),
     ("verify(DeMorgan(4, '5/3'), N, 'classes')", 16, 1.15),
@@ -74,10 +87,16 @@ def _measure(code, size, clock):
         asked.append(estimates)
         return judge(*estimates)
 
-    budget._excess = recorded
+    def multiplied(*progression):
+        found = multiply(*progression)
+        lengths.append(found.bit_length())
+        return found
+
+    lengths, multiply = [0], special._progression_product
+    budget._excess, special._progression_product = recorded, multiplied
     signal.alarm(_MOST_SECONDS)
     before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
-    eval(code, NAMES | {"N": size})
+    answer = eval(code, NAMES | {"N": size})
     seconds = time.process_time() - start
     used = 1024 * (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
     bits, memory, steps = map(max, zip(*asked, strict=True))
@@ -86,12 +105,14 @@ def _measure(code, size, clock):
         "memory": memory / limits.memory,
         "steps": steps / limits.steps,
     }
-    return seconds, used, shares
+    if isinstance(answer, sympy.Rational):
+        lengths.append(answer.q.bit_length())
+    return seconds, used, 0.3 * max(lengths), shares
 
 
-def _row(size, seconds, used, shares):
+def _row(size, seconds, used, digits, shares):
     nearest = max(shares, key=shares.get)
-    real = max(seconds * 1e6 / limits.steps, used / limits.memory)
+    real = max(seconds * 1e6 / limits.steps, used / limits.memory, digits / limits.digits)
     ratio = shares[nearest] / real
     verdict = f"{ratio:.2g}" + ("" if 0.2 <= ratio <= 5 else ", off")
     return f"{size:,} | {seconds:.1f} | {used / 1e6:.0f} | {nearest} | {verdict}"

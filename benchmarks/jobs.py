@@ -55,6 +55,8 @@ MODELS = {
     "Mixture([('1/3', Ewens(2)), ('2/3', Laplace(5))])": 70,
     "limit(Johnson(t, 3/t), t, oo)": 70,
     "Rule.proportional(old=n_j - Fraction(1, 3), new=2 + k/3)": 70,
+    "Hintikka(3, ['1/2', '1/4', '1/4'], 2)": 13,
+    "Gibbs(2**k / sympy.rf(2, n), 0)": 13,
 }
 QUESTIONS = [
     "predict([N, 3, 1])",
@@ -71,6 +73,7 @@ MODEL_JOBS = [(f"model = {m}", f"model.{q}", size) for m, size in MODELS.items()
 DATA = "data = counts(N)"
 DRAWS = "model = Ewens(2); draws = model.sample(6, N, seed=1)"
 COIN = "p = Symbol('p'); coin = Multinomial([p, 1 - p])"
+GAMMA = "prior = Ewens(theta).integrate(theta, theta * sympy.exp(-theta), (0, oo)).numeric(8)"
 # The set-up, the timed code, and the smaller size. The larger is ten times it.
 SCALING_JOBS = [
     *MODEL_JOBS,
@@ -81,6 +84,29 @@ SCALING_JOBS = [
     ),
     ("", "Ewens('11/7').numeric().species(N).mean()", 10**8),
     ("", "Ewens('11/7').numeric().species(N).pmf(30)", 10**5),
+    ("", "Ewens('11/7').species(N).interval()", 10**8),
+    ("", "PitmanYor(40, '3/5').given(n=300, k=90).new_species(N).interval()", 7000),
+    ("", "PitmanYor(40, '3/5').numeric().given(n=300, k=90).discovery(N)", 10**8),
+    ("", "PitmanYor(1, '1/3').abundances(N, N // 3).mean()", 30),
+    ("", "Gnedin('2/7').species(N).median()", 7000),
+    ("", "GeneralizedGamma(2, '3/10').species(N).mean()", 30),
+    ("", "EPPF(Ewens(2).eppf).predict([N, 3, 1])", 900),
+    ("", "Multinomial([0.3, 0.7]).count(0, N).interval()", 10**8),
+    ("", "Dirichlet([2.5, 3.5]).numeric(8).count(0, N).cdf(N // 3)", 70_000),
+    ("", "Dirichlet([1, 2, 3]).frequencies(N).covariance()", 10**8),
+    ("", "Laplace(2).named('HT').given({'H': N, 'T': N // 3}).chance('H').interval()", 900),
+    ("", "Ewens(2).species(50).sample(N, seed=1)", 70_000),
+    (GAMMA, "prior.species(N).mean()", 10**4),
+    (GAMMA, "prior.species(N).interval()", 300),
+    (GAMMA, "prior.species_seen(1, N).pmf(3)", 300),
+    (GAMMA, "prior.largest_block(N).cdf(N // 2)", 130),
+    (GAMMA, "prior.given(n=N, k=30).parameter(theta).median()", 900),
+    ("", "Laplace(t).sum_over(t, 1 / t**2, (1, oo)).numeric(8).species(N).mean()", 900),
+    ("", "PoissonDirichlet(N).largest().numeric(8).median()", 1),
+    ("", "elicit(PitmanYor(theta, '1/4'), N, 30)", 900),
+    ("", "stirling(N, 7, '1/3')", 300),
+    ("", "expansion(Ewens(theta).species(n).mean(), n, N)", 2),
+    ("", "latex(Ewens(theta).species(N).mean())", 7),
     ("", "PitmanYor(2, '1/3').sample(N, seed=1)", 70_000),
     ("", "Ewens(2).sample_permutation(N, seed=1)", 70_000),
     ("", "Dirichlet([1, 2, 3]).sample_sequence(N, seed=1)", 70_000),
@@ -170,6 +196,9 @@ FIXED_JOBS = [
     "prove(Gnedin(alpha))",
     "prove_equal(limit(Johnson(t, theta/t), t, oo), Ewens(theta))",
     "command('prove', 'PitmanYor(theta, sigma)')",
+    "closed_form('Sum(binomial(n, j) * rf(theta, j) * rf(alpha, n - j), (j, 0, n))')",
+    "recurrence('Sum(binomial(n, j)**2, (j, 0, n))', n)",
+    "PitmanYor(theta, sigma).species(n).variance()",
     "Ewens(theta).predict([3, 1])",
     "Johnson(t, alpha).eppf([2, 1])",
     "Laplace(2).predict([9, 0])",

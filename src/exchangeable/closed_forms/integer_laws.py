@@ -223,10 +223,11 @@ def from_binomial_moments(
         return terms[j]
 
     def require_terms(terms: int, listed: bool = False) -> None:
-        # In balls, about as many bits cancel as there are terms.
-        each = 150 + 2 * (max(terms, flint.ctx.prec) // 100) ** 2 if enclosing() else cost()
+        # In one sum of balls, about as many bits cancel as there are terms.
+        bits = flint.ctx.prec if listed else max(terms, flint.ctx.prec)
+        each = 150 + 2 * (bits // 100) ** 2 if enclosing() else cost()
         each /= 4 if ratio and enclosing() else 1
-        held = (2 * terms if enclosing() else each) if listed else 0
+        held = (500 + bits if enclosing() else each) if listed else 0
         cheaper = "Ask for .mean() and .std()" if enclosing() else NUMERIC_ROUTE
         steps = repeats * terms * each
         require("Inclusion and exclusion", cheaper, steps=steps, memory=4 * terms * held)

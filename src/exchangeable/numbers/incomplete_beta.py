@@ -28,7 +28,7 @@ def beta_ratio(a: Value, b: Value, x: Value) -> arb:
         return 1 - beta_ratio(b, a, 1 - x)
     terms = (2 * ctx.prec * p / rest).sqrt() - ctx.prec / point.log()
     if terms < _SERIES_REACH * ctx.prec**2:
-        require("This tail", "Ask for fewer digits", steps=float(terms) * (1 + ctx.prec // 500))
+        require("This tail", "Ask for fewer digits", steps=float(terms) * (1 + ctx.prec // 3000))
         scale = acb(point).hypgeom([p + q, 1], [p + 1], n=int(float(terms)) + 2).real * rest / p
     elif q >= 1:
         scale = _below(a, b, x)

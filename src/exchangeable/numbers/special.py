@@ -226,7 +226,8 @@ def polygamma_whole(order: int, x: sympy.Expr) -> sympy.Expr:
 
 def _require_sum(x: Value, n: int, order: int, harmonic: bool) -> None:
     if isinstance(x, fmpq):
-        bits = 6 * n if harmonic else order * n * (bit_size(x) + n.bit_length())
+        # The denominator is a least common multiple, which is far shorter than the product.
+        bits = 6 * n if harmonic else order * n * (bit_size(x) + 4)
         require(f"An exact sum of {_many(n)} fractions", NUMERIC_ROUTE, bits=bits)
     else:
         memory = 5 * (order * n) ** 2 * n.bit_length()
