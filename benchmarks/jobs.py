@@ -104,7 +104,7 @@ SCALING_JOBS = [
     ("", "Laplace(t).sum_over(t, 1 / t**2, (1, oo)).numeric(8).species(N).mean()", 900),
     ("", "PoissonDirichlet(N).largest().numeric(8).median()", 1),
     ("", "elicit(PitmanYor(theta, '1/4'), N, 30)", 900),
-    ("", "stirling(N, 7, '1/3')", 300),
+    ("", "stirling(N, 7, '1/3')", 70),
     ("", "expansion(Ewens(theta).species(n).mean(), n, N)", 2),
     ("", "latex(Ewens(theta).species(N).mean())", 7),
     ("", "PitmanYor(2, '1/3').sample(N, seed=1)", 70_000),

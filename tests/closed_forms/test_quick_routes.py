@@ -15,11 +15,12 @@ from exchangeable.partitions.seen import Seen
 
 @pytest.mark.parametrize("gamma", ["1/1000", "2/7", "999/1000"])
 @pytest.mark.parametrize("counts", [(), (1,), (9, 1, 1, 4)])
-def test_gnedins_law_in_doubles_encloses_the_exact_one(gamma, counts):
+@pytest.mark.parametrize("bits", [DOUBLE_BITS, 100])
+def test_gnedins_law_by_ratios_encloses_the_exact_one(gamma, counts, bits):
     definition = ex.Gnedin(gamma).definition
     laws = GibbsLaws(definition.gibbs_weights.species, fmpq(-1), definition.rational_rule)
     law = laws.new_species(150, Seen(counts))
-    with working_precision(DOUBLE_BITS):
+    with working_precision(bits):
         balls = dict(law.all_pairs())
     exact = dict(law.all_pairs())
     assert balls.keys() == exact.keys()

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from exchangeable.closed_forms.doubles import Doubles, Rounded, from_ratios, tabulate
+from exchangeable.closed_forms.doubles import Doubles, Rounded, tabulate
 from exchangeable.closed_forms.rational_rule import CountSymbol, reduced
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import from_sympy, substitute
@@ -180,12 +180,12 @@ def in_doubles(
     return law
 
 
-def by_ratios(start: Value, ratio: Callable[[Value], Value], m: int) -> Doubles:
-    """The law on 0, ..., m, from P(X = 0) and the rational function P(X = x + 1)/P(X = x)."""
-    ratios = _spread(_Rate(ratio(_I), m, 1, tabulate).rows, m)
-    if not (ratios.array > 0).all():
+def positive_values(f: Callable[[Value], Value], count: int, *, balls: bool) -> Rounded:
+    """A rational function at 0, ..., count − 1."""
+    found = _spread(_Rate(f(_I), count, 1, _balls if balls else tabulate).rows, count)
+    if not (found.array > 0).all():
         raise ArithmeticError
-    return from_ratios(enclose(start), ratios)
+    return found
 
 
 def _require_band(steps_left: int, width: int) -> None:

@@ -3,11 +3,10 @@
 The set partitions of n with k blocks weigh S(n, k) together, a generalized Stirling number.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exchangeable.closed_forms.in_doubles import Table, in_doubles
 from exchangeable.closed_forms.integer_laws import (
@@ -26,15 +25,12 @@ from exchangeable.distribution.lazy_law import LazyLaw, Pairs, provided, remembe
 from exchangeable.histories.sums import refuse_negative
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import to_sympy
-from exchangeable.numbers.precision import working_precision
+from exchangeable.numbers.precision import enclosing, working_precision
 from exchangeable.numbers.progress import tracked
 from exchangeable.numbers.series import Series
 from exchangeable.numbers.special import Count, factorial, falling, rising, whole
-from exchangeable.numbers.values import ONE, ZERO, Value, as_value, total
+from exchangeable.numbers.values import ONE, ZERO, Value, as_value, enclose, total
 from exchangeable.partitions.seen import Seen
-
-if TYPE_CHECKING:
-    from exchangeable.closed_forms.doubles import Doubles
 
 _FEW = 60
 
@@ -83,7 +79,21 @@ class GibbsLaws:
         def evidence() -> Value:
             return ONE if first else self._weight(n, k)
 
+        rule = self._rule if self._sigma == -1 and self._rule and self._rule.finite else None
+
+        def ratio(j: Value) -> Value:
+            """Of neighbours at σ = −1: the rule gives that of V, and Lah's numbers are products."""
+            assert rule
+            state = as_value(size - 1), k + j
+            return 2 * rule.new_at(*state) / rule.old_at(ONE, *state) * numbers.lah_ratio(j)
+
         def leading(length: int) -> Series:
+            if rule and enclosing() and length > _FEW and isinstance(m, int):
+                from exchangeable.closed_forms.chain_arrays import positive_values
+
+                with suppress(ArithmeticError):
+                    ratios = positive_values(ratio, length - 1, balls=True).array
+                    return [start := mass(0), *ratios.cumprod() * start]
             row, scale = numbers.leading(length), ONE / evidence()
             weights = self._checked(size, range(k, k + length))
             return [weight * x * scale for weight, x in zip(weights, row, strict=True)]
@@ -107,22 +117,18 @@ class GibbsLaws:
             formula=lambda j: zero_below(j, m, term(j)),
             shift=first,
         )
-        rule = self._rule
-        if not (rule and rule.finite and self._sigma == -1 and isinstance(m, int) and m > _FEW):
+        if not (rule and isinstance(m, int) and m > _FEW):
             return law
 
-        def ratio(j: Value) -> Value:
-            """Of neighbours: that of V comes from the rule, and Lah's numbers are products."""
-            state = as_value(size - 1), k + j
-            return 2 * rule.new_at(*state) / rule.old_at(ONE, *state) * numbers.lah_ratio(j)
-
-        def doubles() -> Doubles:
-            from exchangeable.closed_forms.chain_arrays import by_ratios
+        def doubles() -> Any:
+            from exchangeable.closed_forms.chain_arrays import positive_values
+            from exchangeable.closed_forms.doubles import from_ratios
 
             with working_precision(128 + 2 * definite(size).bit_length()):
-                return replace(by_ratios(mass(0), ratio, m), first=first)
+                found = from_ratios(enclose(mass(0)), positive_values(ratio, m, balls=False))
+            return replace(found, first=first)
 
-        return in_doubles(law, [Table(doubles, 1000 + m // 10, 100 * m)], lambda x: 50 * x)
+        return in_doubles(law, [Table(doubles, 1000 + m // 10, 100 * m)], lambda x: 500 + 10 * x)
 
     def joint_moment(self, orders: Mapping[Any, int], n: Count) -> Value:
         """E ∏ (a_r)_order, in falling factorials (for one r, Favaro, Lijoi and Prünster 2013)."""

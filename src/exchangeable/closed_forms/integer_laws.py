@@ -226,7 +226,7 @@ def from_binomial_moments(
         # In one sum of balls, about as many bits cancel as there are terms.
         bits = flint.ctx.prec if listed else max(terms, flint.ctx.prec)
         each = 150 + 2 * (bits // 100) ** 2 if enclosing() else cost()
-        each /= 4 if ratio and enclosing() else 1
+        each /= 3 if ratio and enclosing() else 1
         held = (500 + bits if enclosing() else each) if listed else 0
         cheaper = "Ask for .mean() and .std()" if enclosing() else NUMERIC_ROUTE
         steps = repeats * terms * each

@@ -17,7 +17,6 @@ from exchangeable.closed_forms.two_parameter import TwoParameter
 from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.numbers.calculus.ends import NAN, UNIT, End, disc
 from exchangeable.numbers.expressions import from_sympy
-from exchangeable.numbers.precision import bits_for, current_precision
 from exchangeable.numbers.real import refine
 from exchangeable.numbers.values import Value
 from exchangeable.numbers.variables import Opaque
@@ -46,15 +45,13 @@ def pointwise(
         def at(w: Value, repeats: int = points) -> Value:
             return ask(known(w, repeats))
 
-        nodes = _Nodes(at)
-
         def over(w: Any) -> Any:
             if isinstance(w, End):
                 return w.like(UNIT * most if w.ball.imag.is_zero() else NAN)
             if sigma < 0:
                 whole = w.imag.is_zero() and w.real.is_integer()
-                return acb(nodes(w.real.fmpq())) if whole else NAN
-            return _over_ball(nodes, w, sigma, n, most)
+                return acb(_enclosed(at, w.real.fmpq())) if whole else NAN
+            return _over_ball(at, w, sigma, n, most)
 
         return from_sympy(Opaque.of(family.theta / unit, partial(at, repeats=1), over))
 
@@ -72,25 +69,13 @@ def pointwise(
     )
 
 
-class _Nodes:
+def _enclosed(at: Callable[[Value], Value], point: fmpq) -> arb:
     """Each point takes the precision that its own cancellation needs, unless it is negligible."""
-
-    def __init__(self, at: Callable[[Value], Value]) -> None:
-        self._at, self._bits = at, 0
-
-    def __call__(self, point: fmpq) -> arb:
-        negligible, digits = fmpq(1, 4**ctx.prec), max(1, (ctx.prec - 48) * 3 // 10)
-
-        def raised() -> Value:
-            self._bits = current_precision()
-            return self._at(point) + negligible
-
-        # Neighbouring points cancel about alike.
-        guard = max(40, self._bits * 15 // 16 - bits_for(digits))
-        return refine(raised, digits, guard=guard).ball - negligible
+    negligible, digits = fmpq(1, 4**ctx.prec), max(1, (ctx.prec - 48) * 3 // 10)
+    return refine(lambda: at(point) + negligible, digits).ball - negligible
 
 
-def _over_ball(nodes: _Nodes, theta: acb, sigma: fmpq, n: int, most: int) -> acb:
+def _over_ball(at: Callable[[Value], Value], theta: acb, sigma: fmpq, n: int, most: int) -> acb:
     """A mean of something between 0 and `most`, for every θ in a ball."""
     if not (theta.is_finite() and theta.real > -1):
         return NAN
@@ -105,4 +90,4 @@ def _over_ball(nodes: _Nodes, theta: acb, sigma: fmpq, n: int, most: int) -> acb
         return acb(UNIT * most)
     # Each of a history's factors, fewer than 2n, changes by at most this share across the ball.
     share = shifted.rad() / shifted.lower()
-    return acb(nodes(theta.real.mid().fmpq()) * arb(0, (2 * n * share).upper()).exp())
+    return acb(_enclosed(at, theta.real.mid().fmpq()) * arb(0, (2 * n * share).upper()).exp())

@@ -258,12 +258,8 @@ class ContinuousLaw(UnlistedLaw):
                 (below if short > 0 else above).append(x)
             return short
 
-        crossing(gap, guess if (guess := self._guess(level)).is_finite() else 0)
+        crossing(gap)
         return max(below).union(min(above))
-
-    def _guess(self, level: fmpq) -> arb:
-        """About where a quantile is, once the bounds are stretched. Only speed hangs on it."""
-        return arb(0)
 
     def plot(self, ax: Any = None, **style: Any) -> Any:
         """Draw the density and any atoms on a Matplotlib ``Axes``, and return it.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import sympy
-from flint import arb, fmpq
+from flint import fmpq
 from sympy import Expr
 
 from exchangeable.distribution.continuous import Atoms, ContinuousLaw
@@ -73,11 +73,6 @@ class Beta(ContinuousLaw):
         if symbolic:
             return from_sympy(sympy.betainc_regularized(*map(to_sympy, (a, b, 0, x))))
         return computed(lambda: beta_ratio(a, b, x))
-
-    def _guess(self, level: fmpq) -> arb:
-        """The log of the odds is nearly normal."""
-        a, b = enclose(self.a), enclose(self.b)
-        return (a / b).log() + (2 / a + 2 / b).sqrt() * arb(2 * level - 1).erfinv()
 
 
 def _terms(a: Value, b: Value, x: Value) -> int:
