@@ -84,7 +84,8 @@ def _double(value: Value) -> float:
 def _horner(coefficients: Sequence[float], points: NDArray[Any]) -> NDArray[Any]:
     if len(coefficients) == 1:
         return np.full(len(points), coefficients[0])
-    values = points * (_horner(coefficients[1:], points) if coefficients[2:] else coefficients[1])
+    rest = _horner(coefficients[1:], points) if coefficients[2:] else coefficients[1]
+    values: NDArray[Any] = points * rest
     values += coefficients[0]
     return values
 

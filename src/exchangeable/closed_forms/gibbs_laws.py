@@ -92,8 +92,8 @@ class GibbsLaws:
                 from exchangeable.closed_forms.chain_arrays import positive_values
 
                 with suppress(ArithmeticError):
-                    ratios = positive_values(ratio, length - 1, balls=True).array
-                    return [start := mass(0), *ratios.cumprod() * start]
+                    start, ratios = mass(0), positive_values(ratio, length - 1, balls=True).array
+                    return [start, *ratios.cumprod() * start]
             row, scale = numbers.leading(length), ONE / evidence()
             weights = self._checked(size, range(k, k + length))
             return [weight * x * scale for weight, x in zip(weights, row, strict=True)]

@@ -40,7 +40,7 @@ def beta_ratio(a: Value, b: Value, x: Value) -> arb:
 def _raised_precision(a: Value, b: Value) -> int:
     """Terms as large as a + b cancel in the logarithm of the density."""
     mantissa, exponent = enclose(a + b).mid().man_exp()
-    return int(ctx.prec + 8 + max(0, mantissa.bit_length() + exponent))
+    return ctx.prec + 8 + max(0, int(mantissa.bit_length() + exponent))
 
 
 def _below(a: Value, b: Value, x: Value) -> arb:
