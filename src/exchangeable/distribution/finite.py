@@ -112,7 +112,8 @@ class Distribution(Summaries, Generic[T]):
 
     def _probability(self, compute: Callable[[], Value]) -> Any:
         """A few digits are first sought in doubles."""
-        if self._digits and self._digits <= DOUBLE_DIGITS and self._formulas.bounds:
+        law = self._formulas
+        if self._digits and self._digits <= DOUBLE_DIGITS and law.bounds and not law.by_quadrature:
             with working_precision(DOUBLE_BITS):
                 ball = enclose(compute())
             if round_ball(ball, self._digits):

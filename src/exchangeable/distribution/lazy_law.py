@@ -70,6 +70,8 @@ class LazyLaw(Generic[T]):
     """This many independent outcomes."""
     recipe: tuple[Any, ...] | None = None
     """A function and arguments that make this law again, so that pickling computes nothing."""
+    by_quadrature: bool = False
+    """If so, the precision of doubles gives too few digits to be worth a try."""
     _known: dict[int, dict[T, Value]] = field(default_factory=dict, init=False)
     _settled: dict[int, Pairs[T]] = field(default_factory=dict, init=False)
 

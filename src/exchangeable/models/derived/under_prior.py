@@ -240,7 +240,7 @@ class UnderPrior(OverSymbol):
             require("Listing this law", "Ask for .pmf(x), .cdf(x) or .mean()", steps=steps)
             return listed()
 
-        return replace(law, pairs=pairs)
+        return replace(law, pairs=pairs, by_quadrature=True)
 
     def _pointwise(self, statistic: Statistic) -> LazyLaw[int] | None:
         """The part's law at each value of θ, where its formula in θ would be too long."""
