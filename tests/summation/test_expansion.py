@@ -382,3 +382,12 @@ def test_generated_formulas():
     results = [errors_of_generated(seed, 3) for seed in range(30)]
     assert [case for wrong, _ in results for case in wrong] == []
     assert sum(compared for _, compared in results) > 100
+
+
+@pytest.mark.parametrize("value", [0, 1, 3])
+def test_a_count_that_may_be_zero_keeps_its_own_limit(value):
+    m, j = sympy.Symbol("m", integer=True, nonnegative=True), sympy.Symbol("j", integer=True)
+    falling = ex.limit(sympy.ff(1 / t, m), t, ex.oo)
+    assert falling.subs(m, value) == (1 if value == 0 else 0)
+    ratios = ex.limit(sympy.Sum((j * m + 1 / t) / (j * m + 2 / t), (j, 1, n)), t, ex.oo)
+    assert ratios.subs({m: value, n: 4}).doit() == (2 if value == 0 else 4)

@@ -149,6 +149,13 @@ def constant_sign(constant: Expr) -> int | None:
     return None
 
 
+def seen_nonzero(expression: Expr) -> bool:
+    """Whether an enclosure at some trial point excludes 0."""
+    most = 0 if expression.has(sympy.Derivative) else 10
+    points = trial_points(expression.free_symbols, most=most)
+    return any(constant_sign(expression.xreplace(at)) for at in points)
+
+
 def vanishes(expression: Expr) -> bool | None:
     """Whether an expression is identically zero. Closeness to zero proves nothing."""
     if expression == 0:
@@ -157,11 +164,13 @@ def vanishes(expression: Expr) -> bool | None:
         return False
     if expression.is_Pow and expression.exp.is_positive:
         return vanishes(expression.base)
+    if isinstance(expression, sympy.Product):  # It is 1 where it is empty.
+        _, low, high = expression.limits[-1]
+        ends = trial_points((high - low).free_symbols, most=10)
+        return False if any((high - low).xreplace(at) == -1 for at in ends) else None
     if expression.has(sympy.Sum, sympy.Product):
         return None  # SymPy is slow on these, and may evaluate a summand outside its domain.
-    symbols = expression.free_symbols
-    points = trial_points(symbols, most=0 if expression.has(sympy.Derivative) else 10)
-    if any(constant_sign(expression.xreplace(at)) for at in points):
+    if seen_nonzero(expression):
         return False
     if expression.has(Enclosed):
         return None
@@ -169,6 +178,8 @@ def vanishes(expression: Expr) -> bool | None:
         return True
     if not expression.free_symbols and expression.is_algebraic:
         return bool(sympy.minimal_polynomial(expression).is_Symbol)
+    if expression.has(sympy.Max, sympy.Min):
+        return None  # simplify() can take minutes on these, and does not split them into cases.
     # simplify() turns rising factorials into gamma ratios, which are wrong at negative integers.
     starts = (part.args[0] for part in expression.atoms(sympy.RisingFactorial))
     if all(start.is_positive for start in starts) and sympy.simplify(expression) == 0:

@@ -12,7 +12,7 @@ from sympy import Expr
 from sympy.core.function import AppliedUndef
 
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.constants import vanishes
+from exchangeable.numbers.constants import seen_nonzero, vanishes
 
 # Larger sums are factored only when a user looks at them, and the largest never.
 _TERMS_FACTORED_AT_ONCE = 12
@@ -216,12 +216,22 @@ def product_vanishes(powers: Powers) -> bool | None:
     varying = frozenset(f for f in doubtful if f.symbols and powers[f] > 0)
     if len(varying) > 1:
         answers.add(_vanish_together(varying))
+    if answers == {False} and (unsure := [f for f in varying if not f.expression.is_positive]):
+        # One may differ from 0 only at a polynomial's roots, as max(t − 2, 0) − t + 2 at t = 1.
+        symbols = frozenset().union(*(f.symbols for f in unsure))
+        sharing = frozenset(f for f in powers if powers[f] > 0 and f.symbols & symbols)
+        return False if sharing <= varying or _nonzero_together(sharing) else None
     return True if True in answers else None if None in answers else False
 
 
 @lru_cache(maxsize=4096)
 def _vanish_together(factors: frozenset[Factor]) -> bool | None:
     return vanishes(sympy.Mul(*(factor.expression for factor in factors)))
+
+
+@lru_cache(maxsize=4096)
+def _nonzero_together(factors: frozenset[Factor]) -> bool:
+    return seen_nonzero(sympy.Mul(*(factor.expression for factor in factors)))
 
 
 def lowest_terms(powers: Powers) -> dict[Factor, int]:

@@ -366,3 +366,26 @@ def test_bad_arguments():
 def test_a_report_pickles():
     report = pickle.loads(pickle.dumps(ex.prove(ex.PitmanYor(theta, sigma))))
     assert report and report.certificate.check()
+
+
+def test_a_rule_that_differs_from_johnsons_only_in_form_is_not_refuted():
+    rule = ex.Rule.proportional(old=ex.n_j + 1, new=sympy.Max(ex.t - ex.k, 0))
+    assert ex.verify(rule, 4).exchangeable.counterexample is None
+    assert ex.prove_equal(rule, ex.Laplace(ex.t)).counterexample is None
+    assert ex.verify(rule.subs(t=3), 5)
+
+
+def test_a_proof_says_what_a_prior_or_data_need():
+    a = sympy.Symbol("a", positive=True)
+    geometric = ex.Laplace(ex.t).sum_over(ex.t, a**ex.t, (1, ex.oo))
+    assert "wherever the prior is proper" in str(ex.prove(geometric))
+    assert "wherever" not in str(ex.prove(geometric.subs(a="1/2")))
+    assert "wherever the data are possible" in str(ex.prove(ex.Ewens(a).given([1, 1])))
+
+
+def test_a_gibbs_weight_may_divide_by_a_product():
+    i = sympy.Symbol("i")
+    above, below = (
+        sympy.Product(x, (i, 1, m - 1)) for x, m in [(theta + i * sigma, k), (theta + i, n)]
+    )
+    assert ex.prove_equal(ex.Gibbs(above / below, sigma), ex.PitmanYor(theta, sigma))

@@ -82,7 +82,9 @@ def _search(
         # Once the model is refuted, a long search for its other faults is not worth the wait.
         refuted = not rational and bool(_failed(examiner))
         late = reached >= _REACH_ONCE_REFUTED
-        return (late and refuted) or all(
+        # Formulas that cannot be told apart only get longer.
+        stuck = any(x.doubt and not x.doubt.digits for x in claims.values())
+        return (late and (refuted or stuck)) or all(
             claims[x].failure is not None or (late and claims[x].doubt) for x in wanted
         )
 

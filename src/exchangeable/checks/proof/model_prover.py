@@ -37,7 +37,8 @@ class Prover:
         self._gaps: dict[str, str] = {}
         self.closed_forms: list[bool] = []
         """For each part of the model, whether its closed form is within the proof."""
-        self.takes_limits = False
+        self.provisos: list[str] = []
+        """What the operations on its parts need in order to define a model at all."""
         # In Ewens(n), the parameter must not be read as the size of the sample.
         taken = {str(symbol) for model in models for symbol in _parameters(model)}
         names = [name + "'" * (name in taken) for name in _NAMES]
@@ -81,6 +82,7 @@ class Prover:
             part = self._with_closed_form(model, subject.component(argument.cases, self._counts))
         elif urn:
             part = self._urn(urn, urn.kinds)
+            self.provisos += _proviso(made) if made else []
         elif made is None:
             raise Unconfirmed(_no_formulas(model))
         elif made.kind == "mixture":
@@ -134,7 +136,7 @@ class Prover:
         ]
         self._assume(self._assumed.not_negative(from_sympy(sympy.Mul(*factors))))
         self.closed_forms += [False] * (made.kind == "given")
-        self.takes_limits |= made.kind == "limit"
+        self.provisos += _proviso(made)
         return Operation(made.kind, parts, ranges=ranges, density=density)
 
     def _equal_parts(self, pair: Pair) -> list[Component]:
@@ -158,6 +160,15 @@ class Prover:
             self._urn(urn, _in_order(urn, model, pair), signed=False)
             for urn, model in ((urns[0], a), (urns[1], b))
         ]
+
+
+def _proviso(made: Construction) -> list[str]:
+    """A prior or data are checked when the model is made, but only for some values of symbols."""
+    if made.kind == "limit":
+        return ["the limit exists"]
+    if made.kind == "prior" and made.weights[0].free_symbols - {x for x, _, _ in made.bound}:
+        return ["the prior is proper"]
+    return ["the data are possible"] * (made.kind == "given" and bool(made.parts[0].free_symbols))
 
 
 def _ranges(made: Construction) -> Sequence[tuple[Expr, Expr, Expr, bool]]:

@@ -46,7 +46,8 @@ def prove(model: Model) -> Report:
     if not all(prover.closed_forms):
         verdicts.pop(CLOSED_FORM, None)
     method, covered = "identities", "every n, by identities between rational functions"
-    covered += ", wherever the limit exists" * prover.takes_limits
+    if prover.provisos:
+        covered += ", wherever " + " and ".join(dict.fromkeys(prover.provisos))
     if gaps:
         searched = refute(model, gaps)
         method, covered = "search", "every n where proved, and otherwise " * bool(verdicts)

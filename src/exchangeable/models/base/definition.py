@@ -139,7 +139,7 @@ class Definition:
         weights, urn = self.gibbs_weights, self.urn or self.named_urn
         found: list[object] = [self.two_parameter] if self.two_parameter else []
         if not found and weights and weights.discount is not None:
-            found.append(GibbsLaws(weights.species, weights.discount))
+            found.append(GibbsLaws(weights.species, weights.discount, self.rational_rule))
         return [*found, UrnStatistics(urn)] if urn else found
 
     @property

@@ -228,7 +228,7 @@ class Expander(Ring):
         return self.of(sympy.Max(high - low + 1, 0)) if -1 in self.signs(count) else count
 
     def _in_closed_form(self, formula: Expr, fault: str) -> Series:
-        if (closed := _evaluated(formula)).has(sympy.Sum, sympy.Product):
+        if (closed := self._evaluated(formula)).has(sympy.Sum, sympy.Product):
             raise OutOfReach(f"{brief(formula)} {fault}")
         return self.series(closed)
 
@@ -253,13 +253,18 @@ class Expander(Ring):
         if not varying:
             return outside * count if kind is sympy.Sum else outside
         body = self.expression(Ratio(ONE, varying)).xreplace({j: index})
-        return outside * self.of(_evaluated(kind(body, (index, *ends))))
+        return outside * self.of(self._evaluated(kind(body, (index, *ends))))
 
+    def _evaluated(self, formula: Expr) -> Expr:
+        """A closed form may divide by what the sum does not, so its divisors are in doubt."""
+        from exchangeable.summation.closed_form import closed_form  # It imports the whole prover.
 
-def _evaluated(formula: Expr) -> Expr:
-    from exchangeable.summation.closed_form import closed_form  # It imports the whole prover.
-
-    return closed_form(formula)
+        closed = closed_form(formula)
+        for divisor in (x.base for x in closed.atoms(sympy.Pow) if x.exp.is_negative):
+            for part in sympy.Mul.make_args(sympy.factor_terms(divisor)):
+                if not self._varies(part) and part.free_symbols <= closed.free_symbols:
+                    self.doubts.add(self.of(part))
+        return closed
 
 
 def _bounded_by_one(z: Series) -> Series:

@@ -50,7 +50,8 @@ def _with_best_neighbours(
             other = special._replace(**{field: getattr(special, field) + step})
             moved[other_name := constants.name_of(other)] = other
             at[name] = special.from_neighbour(other, from_sympy(other_name)) or ZERO
-        if _size(_replaced(first, at), constants) < size:
+        # A factor of 0 means that the neighbour is at a pole.
+        if ZERO not in at.values() and _size(_replaced(first, at), constants) < size:
             return _with_best_neighbours([_replaced(x, at) for x in values], moved, constants)
     return values, group
 
