@@ -26,7 +26,7 @@ _TRIAL_CELLS = 500_000
 
 
 class Sampler(ABC):
-    """Draws for 1 < k < n. `steps` is the work of one draw, and `memory` is in bytes."""
+    """Draws for 1 < k < n. `steps` is one draw's work, and `memory` the bytes beside a batch."""
 
     n: int
     k: int
@@ -101,7 +101,7 @@ class TableSampler(Sampler):
 
     def __init__(self, n: int, k: int, theta: float) -> None:
         self.n, self.k, self.theta = n, k, theta
-        self.steps, self.memory = k / 60, 8 * (n - k + 1) * (k + 6) + 4 * _BATCH_CELLS
+        self.steps, self.memory = k / 60, 8 * (n - k + 1) * (k + 6)
 
     def batches(self, draws: int, random: np.random.Generator) -> Iterator[Any]:
         table, most = self._table(), min(_BATCH_DRAWS, _BATCH_CELLS // self.k + 1)
@@ -176,7 +176,7 @@ class RejectionSampler(Sampler):
         self.trial_cells = self.longest + k * (1 - self.share)
         self.trials = self._expected_trials()
         self.steps = self.trials * self._trial_steps(self.split) + k / 50
-        self.memory = 40 * (k + self.longest + _TRIAL_CELLS)
+        self.memory = 40 * (k + self.longest)
 
     def _share(self, split: float) -> float:
         part, whole = (_total_weight(arb(x), self.sigma) for x in (split, self.depth))
