@@ -35,7 +35,8 @@ def by_rule(
 ) -> Any:
     """Labels drawn one observation at a time, by a rule of the block sizes."""
     states = n * min(size, 2 ** min(n, 40))
-    require("Sampling step by step", "Use a smaller n, or fewer draws", steps=60 * states)
+    steps = 20 * states * n.bit_length()  # A row has about log n entries.
+    require("Sampling step by step", "Use a smaller n, or fewer draws", steps=steps)
     return walk(
         start, lambda sizes: checked_row(rule(sizes) if sizes else [ONE]), grown, n, size, rng
     )
