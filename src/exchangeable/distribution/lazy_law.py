@@ -6,7 +6,6 @@ import contextlib
 import numbers
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeAlias, TypeVar
 
@@ -30,6 +29,7 @@ R = TypeVar("R")
 Pairs: TypeAlias = list[tuple[T, Value]]
 Orders: TypeAlias = Mapping[int, int]
 
+_MOST_REMEMBERED = 256
 DOUBLE_BITS = 53
 """At this working precision a law may answer from a table of doubles with a bound on its error."""
 ROUGH_BITS = 50
@@ -192,8 +192,17 @@ def provided(condition: Any, value: Value) -> Value:
 
 def remembered(compute: Callable[P, R]) -> Callable[P, R]:
     """The function with its latest results kept, apart for each working precision."""
-    kept = lru_cache(maxsize=256)(lambda _, *args, **named: compute(*args, **named))
-    return lambda *args, **named: kept(current_precision(), *args, **named)
+    kept: dict[Any, R] = {}  # Setting up an lru_cache takes as long as a small law's answer.
+
+    def recall(*args: P.args, **named: P.kwargs) -> R:
+        key = current_precision(), args, *named.items()
+        if (found := kept.get(key)) is None:
+            if len(kept) >= _MOST_REMEMBERED:
+                kept.clear()
+            found = kept[key] = compute(*args, **named)
+        return found
+
+    return recall
 
 
 def grouped(pairs: Iterable[tuple[T, Value]]) -> Pairs[T]:
