@@ -11,7 +11,7 @@ from benchmarks.harness import PeerMissing, duration, run
 
 def print_races(word: str, repeats: int) -> bool:
     """Whether every pair of answers agreed."""
-    print("| Job | Peer | Peer's time | Ours | Peak MB | Ratio | Target |\n" + "|---" * 7 + "|")
+    print("| Job | Peer | Peer's time | Ours | Ratio | Target |\n" + "|---" * 6 + "|")
     agreed = True
     for found in pkgutil.iter_modules(races.__path__):
         for race in importlib.import_module(f"{races.__name__}.{found.name}").RACES:
@@ -20,7 +20,7 @@ def print_races(word: str, repeats: int) -> bool:
             try:
                 theirs = run(race.theirs, repeats, race.imports_first)
             except (PeerMissing, ModuleNotFoundError) as missing:
-                print(f"| {race.job} | {race.peer} | not run: {missing} | | | | |")
+                print(f"| {race.job} | {race.peer} | not run: {missing} | | | |")
                 continue
             ours = run(race.ours, repeats, race.imports_first)
             ratio = theirs.seconds / ours.seconds
@@ -29,7 +29,6 @@ def print_races(word: str, repeats: int) -> bool:
                 agreed, outcome = False, ", THE ANSWERS DIFFER"
             cells = (
                 *(race.job, race.peer, duration(theirs.seconds), duration(ours.seconds)),
-                f"{ours.megabytes:.0f}",
                 f"{ratio:,.0f}x" if ratio >= 20 else f"{ratio:.2g}x",
                 f"{race.target:.3g}x{outcome}",
             )

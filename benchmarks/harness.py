@@ -5,7 +5,6 @@ import importlib
 import multiprocessing
 import operator
 import pkgutil
-import resource
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -48,7 +47,6 @@ class Race:
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    megabytes: float
     answer: Any
 
 
@@ -67,7 +65,7 @@ def _run_here(side: Side, imports_first: bool) -> Run:
     gc.collect()  # Or the imports' garbage is charged to whichever job comes next.
     clock = Clock()
     answer = side(clock)
-    return Run(clock.seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, answer)
+    return Run(clock.seconds, answer)
 
 
 def run(side: Side, repeats: int = 1, imports_first: bool = True, start: str = "spawn") -> Run:

@@ -26,7 +26,7 @@ _TRIAL_CELLS = 500_000
 
 
 class Sampler(ABC):
-    """Draws for 1 < k < n. `steps` is one draw's work, and `memory` the bytes beside a batch."""
+    """Draws for 1 < k < n. `steps` is the work of one draw, and `memory` is in bytes."""
 
     n: int
     k: int
@@ -46,7 +46,9 @@ def sampler_for(n: int, k: int, draws: int, sigma: float = 0) -> Sampler:
     depth = _typical_depth(n, k, sigma)
     rejection, table = RejectionSampler(n, k, sigma, depth), TableSampler(n, k, k / depth)
     cells, saved = (n - k + 1) * k, min(draws, 10**30) * (rejection.steps - table.steps)
-    return table if not sigma and cells <= _TABLE_CELLS and cells / 50 < saved else rejection
+    chosen = table if not sigma and cells <= _TABLE_CELLS and cells / 50 < saved else rejection
+    chosen.memory += 4 * min(_BATCH_CELLS, 10 * draws * k)
+    return chosen
 
 
 def draw_abundances(
