@@ -9,10 +9,10 @@ from flint import arb
 from exchangeable.checks.names import Pair, require_same_labels
 from exchangeable.distribution.finite import Distribution
 from exchangeable.histories.walk import Walk, class_estimate, require_nodes
+from exchangeable.numbers.answers import answer
 from exchangeable.numbers.expressions import from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_integer
 from exchangeable.numbers.precision import exactly
-from exchangeable.numbers.real import answer
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.values import ZERO, Value, total
 from exchangeable.partitions.abundances import Abundances

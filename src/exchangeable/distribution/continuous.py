@@ -11,13 +11,14 @@ from flint import arb, fmpq
 from sympy import Expr
 
 from exchangeable.distribution.summaries import Summaries
+from exchangeable.numbers.answers import answer
 from exchangeable.numbers.calculus.ends import stretched
 from exchangeable.numbers.computed import Divergent
 from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
 from exchangeable.numbers.inputs import InexactFloat, to_count, to_expression
 from exchangeable.numbers.precision import Undecided, exactly, working_precision
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answer, refine, to_digits
+from exchangeable.numbers.real import DEFAULT_DIGITS, Real, refine, to_digits
 from exchangeable.numbers.roots import crossing
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import Count

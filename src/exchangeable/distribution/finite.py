@@ -24,13 +24,14 @@ from exchangeable.distribution.lazy_law import (
 )
 from exchangeable.distribution.quantiles import quantile
 from exchangeable.distribution.summaries import Summaries
+from exchangeable.numbers.answers import answer, answers
 from exchangeable.numbers.budget import TooLarge, require
 from exchangeable.numbers.constants import NeedsValue
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_expression, to_integer, to_value
 from exchangeable.numbers.precision import Undecided, working_precision
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answer, answers, to_operand
+from exchangeable.numbers.real import DEFAULT_DIGITS, Real, to_operand
 from exchangeable.numbers.rounding import round_ball
 from exchangeable.numbers.signs import negative, whole_part
 from exchangeable.numbers.special import nonzero, power
@@ -431,7 +432,10 @@ class Distribution(Summaries, Generic[T]):
             >>> ex.Ewens(1).species_seen(1, 3).support()
             [0, 1, 3]
         """
-        return [x for x, p in self._formulas.settled_pairs(self._digits) if nonzero(p)]
+        return [x for x, _ in self._possible_pairs()]
+
+    def _possible_pairs(self) -> Pairs[T]:
+        return [(x, p) for x, p in self._formulas.settled_pairs(self._digits) if nonzero(p)]
 
     def items(self) -> list[tuple[T, Any]]:
         """Each outcome of the support, with its probability.
@@ -440,7 +444,7 @@ class Distribution(Summaries, Generic[T]):
             >>> ex.Ewens(1).species(3).items()
             [(1, 1/3), (2, 1/2), (3, 1/6)]
         """
-        pairs = [(x, p) for x, p in self._formulas.settled_pairs(self._digits) if nonzero(p)]
+        pairs = self._possible_pairs()
         if self._digits:
             return [(x, Real.from_ball(enclose(p), self._digits)) for x, p in pairs]
         probabilities = answers(lambda: [p for _, p in pairs], None)

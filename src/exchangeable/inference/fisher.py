@@ -27,13 +27,13 @@ from exchangeable.inference.transcendental import (
     real_power,
 )
 from exchangeable.models.base.parameters import Parametrized
+from exchangeable.numbers.answers import answer, answers
 from exchangeable.numbers.budget import NUMERIC_ROUTE, require
 from exchangeable.numbers.expressions import free_symbols, to_sympy
 from exchangeable.numbers.inputs import to_count, to_integer, to_value
 from exchangeable.numbers.precision import enclosing
 from exchangeable.numbers.printing import brief
 from exchangeable.numbers.progress import tracked
-from exchangeable.numbers.real import answer, answers
 from exchangeable.numbers.series import gibbs_sum
 from exchangeable.numbers.signs import signs
 from exchangeable.numbers.special import Count, factorial, power, rising

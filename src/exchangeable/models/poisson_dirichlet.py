@@ -11,9 +11,10 @@ from exchangeable.models.base.model import Model
 from exchangeable.models.derived import stick_breaking
 from exchangeable.models.derived.largest_frequency import LargestFrequency
 from exchangeable.models.derived.stick_breaking import Concentrated
+from exchangeable.numbers.answers import answer
 from exchangeable.numbers.inputs import to_count, to_integer
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import answer, refine
+from exchangeable.numbers.real import refine
 from exchangeable.numbers.special import Count, power
 from exchangeable.numbers.values import Value
 from exchangeable.partitions.seen import Seen

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import math
 import numbers
@@ -24,21 +23,18 @@ from flint import arb, fmpq
 from sympy import Expr
 
 from exchangeable.numbers.budget import require
-from exchangeable.numbers.constants import Enclosed, NeedsValue, ball_power, enclosed_digits
+from exchangeable.numbers.constants import Enclosed, ball_power
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.floats import note_float
 from exchangeable.numbers.inputs import InexactFloat, to_expression, to_integer, to_value
 from exchangeable.numbers.precision import (
     Undecided,
     bits_for,
-    enclosing,
-    exactly,
     working_precision,
 )
 from exchangeable.numbers.refinement import certain_balls
 from exchangeable.numbers.rounding import certain_decimal, format_ball
-from exchangeable.numbers.textbook import textbook
-from exchangeable.numbers.values import Operand, Ratio, Value
+from exchangeable.numbers.values import Operand, Value
 
 DEFAULT_DIGITS = 30
 _LONGEST_FORMULA = 100
@@ -431,28 +427,3 @@ def refine_all(compute: Callable[[], Sequence[Operand]], digits: int, **options:
         Real.from_ball(ball, digits) if ball.is_finite() else sympy.sympify(float(ball))
         for ball in certain_balls(compute, digits, **options)
     ]
-
-
-def answer(compute: Callable[[], Operand], digits: int | None) -> Any:
-    """What a user gets: a SymPy expression, or with `digits` a `Real`."""
-    if digits is None and not enclosing():
-        return _as_exact_as_possible(compute())
-    return answers(lambda: [compute()], digits)[0]
-
-
-def answers(compute: Callable[[], Sequence[Operand]], digits: int | None) -> list[Any]:
-    if digits is not None:
-        # At a symbolic n the answer is a formula, in which a `Real` keeps its bounds.
-        with contextlib.suppress(NeedsValue):
-            return refine_all(compute, digits)
-    with exactly():
-        return [_as_exact_as_possible(value) for value in compute()]
-
-
-def _as_exact_as_possible(value: Operand) -> Any:
-    """A `Real` that a user's function returned shows only in the result."""
-    if not (isinstance(value, Ratio) and any(factor.irrational for factor in value.powers)):
-        return to_sympy(value)
-    expression = textbook(value)
-    digits = None if expression.free_symbols else enclosed_digits(expression)
-    return refine(lambda: value, digits) if digits else expression

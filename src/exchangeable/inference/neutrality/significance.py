@@ -22,12 +22,13 @@ from exchangeable.inference.neutrality.simulation import compare_draws
 from exchangeable.inference.neutrality.statistics import Evenness, Mismatches, Product
 from exchangeable.inference.samples import nonempty, to_sample
 from exchangeable.models.ewens import Ewens
+from exchangeable.numbers.answers import answers
 from exchangeable.numbers.budget import TooLarge, limits, require
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_integer, to_value
 from exchangeable.numbers.precision import bits_for
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answers, refine, to_digits
+from exchangeable.numbers.real import DEFAULT_DIGITS, Real, refine, to_digits
 from exchangeable.numbers.rounding import decimal_text, round_rational
 from exchangeable.numbers.values import Value, enclose
 from exchangeable.partitions.abundances import Abundances

@@ -9,12 +9,13 @@ from sympy import Expr
 
 from exchangeable.inference.samples import nonempty
 from exchangeable.inference.unseen.smoothing import SimpleGoodTuring, smoothed
+from exchangeable.numbers.answers import answer
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import free_symbols, from_sympy, to_sympy
 from exchangeable.numbers.inputs import to_count, to_integer, to_value
 from exchangeable.numbers.precision import working_precision
 from exchangeable.numbers.printing import brief
-from exchangeable.numbers.real import DEFAULT_DIGITS, Real, answer, to_digits
+from exchangeable.numbers.real import DEFAULT_DIGITS, Real, to_digits
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import power
 from exchangeable.numbers.values import ONE, Value, bit_size, is_zero, total, working

@@ -32,11 +32,11 @@ from exchangeable.models.base.statistics import (
     SpeciesSeen,
     Statistic,
 )
+from exchangeable.numbers.answers import answer, answers
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.inputs import to_count, to_integer
 from exchangeable.numbers.precision import working_precision
 from exchangeable.numbers.printing import brief, latex_rule
-from exchangeable.numbers.real import answer, answers
 from exchangeable.numbers.special import Count, nonzero, whole
 from exchangeable.numbers.values import ONE, ZERO, Value
 from exchangeable.partitions.abundances import Abundances, series_labels

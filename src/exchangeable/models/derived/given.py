@@ -36,11 +36,11 @@ from exchangeable.models.base.statistics import (
 from exchangeable.models.base.urn_model import UrnModel
 from exchangeable.models.derived.linear import Derived, Posterior
 from exchangeable.models.derived.mixture import Mixture
+from exchangeable.numbers.answers import answers
 from exchangeable.numbers.budget import require
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_count
 from exchangeable.numbers.printing import brief, latex, text
-from exchangeable.numbers.real import answers
 from exchangeable.numbers.signs import negative
 from exchangeable.numbers.special import Count, whole
 from exchangeable.numbers.values import ZERO, Value, as_value, total

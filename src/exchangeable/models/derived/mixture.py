@@ -15,10 +15,10 @@ from exchangeable.distribution.lazy_law import LazyLaw
 from exchangeable.models.base.definition import Construction, Definition
 from exchangeable.models.base.model import Model
 from exchangeable.models.derived.linear import Derived
+from exchangeable.numbers.answers import answers
 from exchangeable.numbers.expressions import to_sympy
 from exchangeable.numbers.inputs import to_expression, to_value
 from exchangeable.numbers.printing import brief, latex, text
-from exchangeable.numbers.real import answers
 from exchangeable.numbers.special import nonzero
 from exchangeable.numbers.values import ONE, ZERO, Value, equal, total
 from exchangeable.partitions.seen import Seen
